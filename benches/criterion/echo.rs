@@ -1,0 +1,3 @@
+//! Criterion benchmarks: echo.
+
+fn main() {}

@@ -1,0 +1,3 @@
+//! Criterion benchmarks: gsopt.
+
+fn main() {}

@@ -1,0 +1,3 @@
+//! Criterion benchmarks: linear.
+
+fn main() {}

@@ -1,0 +1,3 @@
+//! Criterion benchmarks: optimisation.
+
+fn main() {}

@@ -1,0 +1,3 @@
+//! Criterion benchmarks: topics.
+
+fn main() {}

@@ -1,0 +1,1 @@
+//! Criterion benchmarks, and Parsimon's side of the peer comparisons.

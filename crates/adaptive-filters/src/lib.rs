@@ -1,0 +1,1 @@
+//! Adaptive filters on a delay line, and an echo canceller.

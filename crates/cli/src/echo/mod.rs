@@ -1,0 +1,8 @@
+//! `parsimon echo`.
+
+#[derive(Debug, clap::Args)]
+pub(crate) struct Arguments {}
+
+pub(crate) fn run(_: Arguments) -> anyhow::Result<()> {
+    anyhow::bail!("this command is not built yet")
+}

@@ -1,0 +1,62 @@
+//! What every subcommand needs from its process: messages, progress, threads and Ctrl-C.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::num::NonZeroUsize;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+use indicatif::ProgressBar;
+
+/// What shells report for a process ended by Ctrl-C.
+pub const INTERRUPTED_STATUS: u8 = 130;
+
+/// More threads than any one machine has cores.
+const MAX_THREADS: usize = 1024;
+
+static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+
+/// Prints a line on standard error. Unlike `eprintln!`, it does not panic if that is closed.
+pub fn say(message: impl Display) {
+    let _ = writeln!(io::stderr(), "{message}");
+}
+
+/// A status line on standard error, hidden unless that is a terminal.
+pub fn status_line() -> ProgressBar {
+    let line = ProgressBar::new_spinner();
+    if !line.is_hidden() {
+        line.enable_steady_tick(Duration::from_millis(100));
+    }
+    line
+}
+
+/// Runs `job` on a pool of `threads` threads, or one for each core.
+///
+/// # Errors
+/// If the threads cannot be started, or `job` fails.
+pub fn with_threads<T: Send>(
+    threads: Option<NonZeroUsize>,
+    job: impl FnOnce() -> anyhow::Result<T> + Send,
+) -> anyhow::Result<T> {
+    let threads = threads.map_or(0, NonZeroUsize::get);
+    anyhow::ensure!(threads <= MAX_THREADS, "--threads must be 1 to {MAX_THREADS}, got {threads}");
+    rayon::ThreadPoolBuilder::new().num_threads(threads).build()?.install(job)
+}
+
+/// Makes the first Ctrl-C set [`was_interrupted`], so that a job can stop in good order.
+/// A second one ends the process.
+///
+/// # Errors
+/// If the handler cannot be installed.
+pub fn catch_interrupt() -> anyhow::Result<()> {
+    Ok(ctrlc::set_handler(|| {
+        if INTERRUPTED.swap(true, Ordering::Relaxed) {
+            std::process::exit(INTERRUPTED_STATUS.into());
+        }
+    })?)
+}
+
+/// Whether Ctrl-C was pressed since [`catch_interrupt`].
+pub fn was_interrupted() -> bool {
+    INTERRUPTED.load(Ordering::Relaxed)
+}

@@ -1,0 +1,1 @@
+//! Measures of classifiers, regressors and their weights.

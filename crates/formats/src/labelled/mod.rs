@@ -1,0 +1,1 @@
+//! Labelled rows: LIBSVM, Vowpal Wabbit text and IDX.

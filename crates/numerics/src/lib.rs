@@ -1,0 +1,1 @@
+//! Vector kernels, portable special functions, sparse rows and seeded random streams.

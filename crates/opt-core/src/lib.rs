@@ -1,0 +1,1 @@
+//! Projection-free optimisation: GS-OPT, OPE and Frank-Wolfe.

@@ -1,0 +1,1 @@
+//! Echo cancellation, from files.
