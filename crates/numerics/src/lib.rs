@@ -1,1 +1,10 @@
-//! Vector kernels, portable special functions, sparse rows and seeded random streams.
+//! The numerical floor under every Parsimon crate.
+//!
+//! Everything here gives the same bits on every processor, which is what lets a seed fix a
+//! whole result: vectors have one logical width, nothing is fused, and no function comes from
+//! the platform's maths library.
+
+pub mod math;
+pub mod random;
+pub mod simd;
+pub mod sparse;

@@ -1,0 +1,151 @@
+//! Sparse rows: a document's term counts, or a sample's features.
+
+/// One borrowed sparse row. The two slices have the same length.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct SparseRow<'a> {
+    /// The columns that hold a value.
+    pub indices: &'a [u32],
+    /// The value in each of those columns.
+    pub values: &'a [f32],
+}
+
+impl<'a> SparseRow<'a> {
+    /// The number of stored entries.
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.indices.len()
+    }
+
+    /// Whether the row has no entries.
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.indices.is_empty()
+    }
+
+    /// The `(column, value)` entries, in stored order.
+    #[inline]
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = (u32, f32)> + Clone + use<'a> {
+        self.indices.iter().copied().zip(self.values.iter().copied())
+    }
+
+    /// The sum of the values: a document's length in tokens.
+    #[inline]
+    pub fn total(&self) -> f64 {
+        self.values.iter().map(|&value| f64::from(value)).sum()
+    }
+}
+
+/// Sparse rows stored end to end (compressed sparse row form).
+///
+/// ```
+/// let mut rows = numerics::sparse::SparseRows::new();
+/// rows.push_row([(4, 2.0), (9, 1.0)]);
+/// rows.push_row([]);
+/// assert_eq!((rows.len(), rows.columns(), rows.row(0).total()), (2, 10, 3.0));
+/// ```
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct SparseRows {
+    ends: Vec<usize>,
+    indices: Vec<u32>,
+    values: Vec<f32>,
+}
+
+impl SparseRows {
+    /// No rows.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// The number of finished rows.
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.ends.len()
+    }
+
+    /// Whether there are no finished rows.
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.ends.is_empty()
+    }
+
+    /// One more than the largest column index, or 0 with no entries.
+    pub fn columns(&self) -> usize {
+        self.indices.iter().copied().max().map_or(0, |largest| largest as usize + 1)
+    }
+
+    /// All the entries as one row, in which columns repeat.
+    #[inline]
+    pub fn entries(&self) -> SparseRow<'_> {
+        SparseRow { indices: &self.indices, values: &self.values }
+    }
+
+    /// The position in [`entries`](Self::entries) at which `row` starts. `row` may be `len()`.
+    #[inline]
+    pub fn start(&self, row: usize) -> usize {
+        row.checked_sub(1).map_or(0, |previous| self.ends[previous])
+    }
+
+    /// The row numbered `row`, from 0.
+    ///
+    /// # Panics
+    /// If there is no such row.
+    #[inline]
+    pub fn row(&self, row: usize) -> SparseRow<'_> {
+        let span = self.start(row)..self.ends[row];
+        SparseRow { indices: &self.indices[span.clone()], values: &self.values[span] }
+    }
+
+    /// The rows in order.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = SparseRow<'_>> + Clone {
+        (0..self.len()).map(|row| self.row(row))
+    }
+
+    /// Adds an entry to the row being built.
+    #[inline]
+    pub fn push_entry(&mut self, index: u32, value: f32) {
+        self.indices.push(index);
+        self.values.push(value);
+    }
+
+    /// Finishes the row being built, which may be empty.
+    #[inline]
+    pub fn end_row(&mut self) {
+        self.ends.push(self.indices.len());
+    }
+
+    /// Adds a row from its entries.
+    pub fn push_row(&mut self, entries: impl IntoIterator<Item = (u32, f32)>) {
+        entries.into_iter().for_each(|(index, value)| self.push_entry(index, value));
+        self.end_row();
+    }
+
+    /// Adds a copy of `row`.
+    #[inline]
+    pub fn push(&mut self, row: SparseRow<'_>) {
+        assert_eq!(row.indices.len(), row.values.len(), "one value for each index");
+        self.indices.extend_from_slice(row.indices);
+        self.values.extend_from_slice(row.values);
+        self.end_row();
+    }
+
+    /// Removes every row, and keeps the memory.
+    pub fn clear(&mut self) {
+        self.ends.clear();
+        self.indices.clear();
+        self.values.clear();
+    }
+}
+
+impl<'a> Extend<SparseRow<'a>> for SparseRows {
+    fn extend<I: IntoIterator<Item = SparseRow<'a>>>(&mut self, rows: I) {
+        rows.into_iter().for_each(|row| self.push(row));
+    }
+}
+
+impl<'a> FromIterator<SparseRow<'a>> for SparseRows {
+    fn from_iter<I: IntoIterator<Item = SparseRow<'a>>>(rows: I) -> Self {
+        let mut all = Self::new();
+        all.extend(rows);
+        all
+    }
+}
