@@ -1,0 +1,3 @@
+//! The solvers against the mathematics that defines them.
+
+mod schedules;
