@@ -1,1 +1,19 @@
 //! The papers' experiments and the project's chores.
+//!
+//! An [`Experiment`] is a function from a [`Context`] to [`Findings`]: tables and claims. Its
+//! CSV, Markdown, plot and snapshot are all made from those tables.
+
+pub mod bench;
+mod cache;
+mod context;
+mod experiments;
+pub mod fetch;
+mod findings;
+pub mod reproduce;
+pub mod snapshots;
+pub mod test;
+mod workspace;
+
+pub use context::{Context, Source, timed};
+pub use experiments::{Experiment, Work, experiments};
+pub use findings::{Cell, Chart, Claim, Findings, Measure, Table, Verdict};
