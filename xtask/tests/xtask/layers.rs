@@ -15,7 +15,7 @@ const LAYERS: &[(&str, &[&str])] = &[
         "parsimon",
         &["opt-core", "prox", "eval", "formats", "text", "plot", "lda", "adaptive-filters"],
     ),
-    ("cli", &["parsimon"]),
+    ("cli", &["parsimon", "formats"]),
     ("python", &["parsimon", "cli"]),
 ];
 
