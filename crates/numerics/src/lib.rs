@@ -4,6 +4,8 @@
 //! whole result: vectors have one logical width, nothing is fused, and no function comes from
 //! the platform's maths library.
 
+pub mod dense;
+pub mod descent;
 pub mod math;
 pub mod random;
 pub mod simd;
