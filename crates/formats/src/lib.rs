@@ -5,6 +5,7 @@
 //! old file intact until the new one is whole. Nothing is allocated from a header's word alone.
 
 pub mod audio;
+pub mod corpus;
 pub mod documents;
 mod error;
 mod input;
@@ -14,6 +15,7 @@ pub mod model_file;
 pub mod npy;
 mod output;
 mod pipeline;
+pub mod spill;
 pub mod table;
 
 pub use error::{Error, Result, quoted};

@@ -58,6 +58,7 @@ pub struct Block {
     bytes: Vec<u8>,
     first_line: u64,
     file: Arc<Path>,
+    lacked_line_end: bool,
 }
 
 impl Block {
@@ -75,6 +76,19 @@ impl Block {
     /// The file.
     pub fn file(&self) -> &Arc<Path> {
         &self.file
+    }
+
+    /// Whether the file stopped in mid-line here, as one that was cut short does.
+    pub fn lacked_line_end(&self) -> bool {
+        self.lacked_line_end
+    }
+
+    /// The lines as text.
+    ///
+    /// # Errors
+    /// If they are not UTF-8.
+    pub fn text(&self) -> Result<&str> {
+        str::from_utf8(&self.bytes).map_err(|fault| self.error_at(fault.valid_up_to(), NOT_UTF8))
     }
 
     /// The lines in order.
@@ -174,7 +188,8 @@ impl Iterator for Blocks {
             Ok(bytes) => {
                 let first_line = self.next_line;
                 self.next_line += memchr_iter(b'\n', &bytes).count() as u64;
-                Some(Ok(Block { bytes, first_line, file: self.name().clone() }))
+                let file = self.name().clone();
+                Some(Ok(Block { bytes, first_line, file, lacked_line_end: self.finished }))
             }
             Err(error) => {
                 self.finished = true;
@@ -185,7 +200,7 @@ impl Iterator for Blocks {
 }
 
 /// Rewrites CRLF and CR as LF, in place.
-fn unify_line_ends(bytes: &mut Vec<u8>) {
+pub(crate) fn unify_line_ends(bytes: &mut Vec<u8>) {
     let Some(mut read) = memchr(b'\r', bytes) else { return };
     let mut written = read;
     while read < bytes.len() {
@@ -217,7 +232,8 @@ pub struct Lines {
 impl Lines {
     /// Splits `input`, which should be [`text`](Input::text).
     pub fn new(input: Input) -> Self {
-        let block = Block { bytes: Vec::new(), first_line: 1, file: input.name().clone() };
+        let file = input.name().clone();
+        let block = Block { bytes: Vec::new(), first_line: 1, file, lacked_line_end: false };
         Self { blocks: Blocks::new(input), block, position: 0 }
     }
 

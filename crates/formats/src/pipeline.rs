@@ -71,3 +71,13 @@ pub fn map_in_order<T: Send, U: Send>(
     });
     rounds.flatten()
 }
+
+/// `items` up to and including the first error.
+pub(crate) fn until_error<T, E>(
+    mut items: impl Iterator<Item = Result<T, E>>,
+) -> impl Iterator<Item = Result<T, E>> {
+    let mut failed = false;
+    std::iter::from_fn(move || {
+        if failed { None } else { items.next().inspect(|item| failed = item.is_err()) }
+    })
+}

@@ -113,6 +113,37 @@ impl SparseRows {
         self.ends.push(self.indices.len());
     }
 
+    /// Finishes the row being built in its one canonical form: columns ascending, the values of
+    /// a repeated column added up, and zeros left out.
+    pub fn end_row_sorted(&mut self) {
+        let start = self.start(self.len());
+        let (indices, values) = (&self.indices[start..], &self.values[start..]);
+        // Folds without an early exit, which lets them use vectors.
+        let ascends = indices.windows(2).fold(true, |so_far, pair| so_far & (pair[0] < pair[1]));
+        if !ascends || values.iter().fold(false, |so_far, &value| so_far | (value == 0.0)) {
+            let pack =
+                |(index, value): (u32, f32)| u64::from(index) << 32 | u64::from(value.to_bits());
+            let mut packed: Vec<u64> = SparseRow { indices, values }.iter().map(pack).collect();
+            packed.sort_unstable();
+            self.indices.truncate(start);
+            self.values.truncate(start);
+            for run in packed.chunk_by(|a, b| a >> 32 == b >> 32) {
+                let value: f32 = run.iter().map(|&entry| f32::from_bits(entry as u32)).sum();
+                if value != 0.0 {
+                    self.push_entry((run[0] >> 32) as u32, value);
+                }
+            }
+        }
+        self.end_row();
+    }
+
+    /// Moves the row being built, still unfinished, into rows of its own.
+    pub fn split_off_unfinished(&mut self) -> Self {
+        let start = self.start(self.len());
+        let (indices, values) = (self.indices.split_off(start), self.values.split_off(start));
+        Self { ends: Vec::new(), indices, values }
+    }
+
     /// Adds a row from its entries.
     pub fn push_row(&mut self, entries: impl IntoIterator<Item = (u32, f32)>) {
         entries.into_iter().for_each(|(index, value)| self.push_entry(index, value));

@@ -1,5 +1,8 @@
 //! Tests of the readers and writers.
 
+mod corpus;
 mod input;
 mod model_file;
 mod output;
+mod spill;
+mod table;
