@@ -1,5 +1,7 @@
 //! Measures of how far a point is from stationary.
 
+use numerics::dense;
+
 use crate::FeasibleSet;
 
 /// Returns the Frank-Wolfe gap `max_v ⟨∇f(x), x − v⟩`, and leaves the best `v` in `vertex`.
@@ -9,14 +11,14 @@ use crate::FeasibleSet;
 /// # Panics
 /// If the slices differ in length.
 pub fn frank_wolfe_gap(
-    set: &impl FeasibleSet,
+    set: &mut impl FeasibleSet,
     x: &[f64],
     gradient: &[f64],
     vertex: &mut [f64],
 ) -> f64 {
     assert!(x.len() == gradient.len() && x.len() == vertex.len(), "one length for all three");
     set.minimize_linear(gradient, vertex);
-    gradient.iter().zip(x).zip(&*vertex).map(|((slope, x), v)| slope * (x - v)).sum()
+    dense::sum(x.len(), (gradient, (x, &*vertex)), |(slope, (x, v))| slope * (x - v))
 }
 
 /// The Frank-Wolfe gap within the hull of the vertices picked so far, or 0 if there are none.

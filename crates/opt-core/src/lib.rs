@@ -1,39 +1,58 @@
-//! Projection-free optimisation: GS-OPT, OPE and Frank-Wolfe.
+//! Constrained optimisation without projections: Frank-Wolfe, GS-OPT and OPE.
 //!
-//! Minimise `f = g + h` over any set that has a linear oracle:
+//! Give a function, as a closure that returns its value and writes its gradient, and a set. Each
+//! step heads for a vertex of the set, so iterates stay feasible and tend to be sparse. Every
+//! result comes with its *gap*, which for a convex function bounds the distance to the minimum.
 //!
 //! ```
-//! use opt_core::{Schedule, Solver, Stop, Stream, Sum, sets::Simplex};
+//! use opt_core::sets::Simplex;
+//! use opt_core::{FrankWolfe, Method, Stop, StopReason};
 //!
-//! // ½‖x − a‖² + ½‖x − b‖² is least at the midpoint of a and b.
-//! let distance_to = |centre: [f64; 2]| {
-//!     move |x: &[f64], gradient: &mut [f64]| {
-//!         gradient.copy_from_slice(&[x[0] - centre[0], x[1] - centre[1]]);
-//!         0.5 * (gradient[0] * gradient[0] + gradient[1] * gradient[1])
-//!     }
+//! // The probability vector nearest to a point.
+//! let target = [0.9, 0.5, -0.3];
+//! let distance = |x: &[f64], gradient: &mut [f64]| {
+//!     (0..3).for_each(|i| gradient[i] = x[i] - target[i]);
+//!     0.5 * gradient.iter().map(|g| g * g).sum::<f64>()
 //! };
-//! let problem = Sum::new(distance_to([0.2, 0.8]), distance_to([0.4, 0.6]), Simplex, &[0.5, 0.5]);
-//! let mut solver = Solver::new(problem, Schedule::gs_opt(0.5, 0.3)?, Stream::new(1));
-//! let outcome = solver.run(Stop { gap: 1e-4, iterations: 100_000 });
-//! assert!((outcome.point[0] - 0.3).abs() < 0.01);
+//! let mut solver = FrankWolfe::new(distance, Simplex::UNIT, &[0.0, 0.0, 1.0], Method::default())?;
+//! let outcome = solver.run(Stop::new(1e-12, 1000)?);
+//! assert_eq!(outcome.reason, StopReason::GapReached);
+//! assert!((outcome.point[0] - 0.7).abs() < 1e-9 && outcome.point[2] == 0.0);
 //! # Ok::<(), opt_core::Error>(())
 //! ```
+//!
+//! | To | Use |
+//! |---|---|
+//! | Minimise a smooth function to high accuracy | [`FrankWolfe`], with a [`Variant`] and a [`StepRule`] |
+//! | Run GS-OPT or OPE on a non-convex `g + h` | [`Solver`] on a [`Sum`], with a [`Schedule`] |
+//! | Choose a set, or bring your own oracle | [`sets`] |
+//! | Fit a linear model | [`LeastSquares`] |
+//! | Watch or interrupt a run | `run_observed`, which sees each [`Progress`] |
+//! | Start warm | Call `run` again, or pass an earlier [`Outcome::point`] as the start |
+//!
+//! Iterates keep their bounds exactly and their sums to rounding. Bad settings give an [`Error`]
+//! that names the legal range; slices of the wrong length panic.
 
 mod error;
+mod frank_wolfe;
 mod gap;
+mod least_squares;
 mod objective;
 mod schedule;
+mod segment;
 pub mod sets;
 mod solver;
 mod stop;
 mod sum;
 
 pub use error::Error;
+pub use frank_wolfe::{FrankWolfe, Method, StepRule, Variant};
 pub use gap::{frank_wolfe_gap, picked_gap};
+pub use least_squares::LeastSquares;
 pub use numerics::random::Stream;
 pub use objective::Objective;
 pub use schedule::{Mixing, Schedule, Weights};
 pub use sets::FeasibleSet;
 pub use solver::{Certified, Problem, Solver};
-pub use stop::{Outcome, Stop, StopReason};
+pub use stop::{Outcome, Progress, Stop, StopReason};
 pub use sum::Sum;

@@ -1,7 +1,10 @@
 //! The one loop behind GS-OPT, OPE and plain Frank-Wolfe.
 
+use std::ops::ControlFlow;
+
 use crate::schedule::Draws;
-use crate::{Outcome, Schedule, Stop, Stream, Weights};
+use crate::stop::Iterative;
+use crate::{Outcome, Progress, Schedule, Stop, Stream, Weights};
 
 /// `f = g + h` over a set, with a current point `x`.
 ///
@@ -31,6 +34,19 @@ pub trait Certified: Problem {
 }
 
 /// Runs a [`Schedule`] on a [`Problem`]. A step costs one call of its oracle.
+///
+/// ```
+/// use opt_core::{LeastSquares, Schedule, Solver, Stop, Stream, Sum, sets::Simplex};
+///
+/// // ½‖x − a‖² + ½‖x − b‖² is least at the midpoint of a and b.
+/// let identity = [1.0, 0.0, 0.0, 1.0];
+/// let g = LeastSquares::dense(&identity, &[0.2, 0.8])?;
+/// let h = LeastSquares::dense(&identity, &[0.4, 0.6])?;
+/// let problem = Sum::new(g, h, Simplex::UNIT, &[0.5, 0.5])?;
+/// let mut solver = Solver::new(problem, Schedule::gs_opt(0.5, 0.3)?, Stream::new(1));
+/// assert!((solver.run(Stop::new(1e-4, 100_000)?).point[0] - 0.3).abs() < 0.01);
+/// # Ok::<(), opt_core::Error>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Solver<P> {
     problem: P,
@@ -68,14 +84,30 @@ impl<P: Problem> Solver<P> {
 
 impl<P: Certified> Solver<P> {
     /// Steps until `stop` is met. Call it again with a later `stop` to go on.
+    ///
+    /// The gap costs a second call of the oracle at each step, which [`step`](Self::step) saves.
     pub fn run(&mut self, stop: Stop) -> Outcome {
-        loop {
-            let (gap, iterations) = (self.problem.gap(), self.iterations());
-            if let Some(reason) = stop.reason(gap, iterations) {
-                let (point, value) = (self.problem.point().to_vec(), self.problem.value());
-                return Outcome { point, value, gap, iterations, reason };
-            }
-            self.step();
-        }
+        self.drive(stop, |_| ControlFlow::Continue(()))
+    }
+
+    /// Like [`run`](Self::run), showing each iterate to `observer`, which may end the run.
+    pub fn run_observed(
+        &mut self,
+        stop: Stop,
+        observer: impl FnMut(Progress<'_>) -> ControlFlow<()>,
+    ) -> Outcome {
+        self.drive(stop, observer)
+    }
+}
+
+impl<P: Certified> Iterative for Solver<P> {
+    fn certify(&mut self) -> Progress<'_> {
+        let (gap, iterations) = (self.problem.gap(), self.iterations());
+        Progress { point: self.problem.point(), value: self.problem.value(), gap, iterations }
+    }
+
+    fn advance(&mut self) -> bool {
+        self.step();
+        true
     }
 }

@@ -1,6 +1,10 @@
 //! The general problem: any two functions over any set.
 
-use crate::{Certified, FeasibleSet, Objective, Problem, Weights, frank_wolfe_gap};
+use numerics::dense;
+
+use crate::segment::between;
+use crate::sets::check_start;
+use crate::{Certified, Error, FeasibleSet, Objective, Problem, Weights, frank_wolfe_gap};
 
 /// Minimise `g + h` over a set. Each function is evaluated once a step.
 #[derive(Clone, Debug)]
@@ -16,14 +20,20 @@ pub struct Sum<G, H, S> {
 }
 
 impl<G: Objective, H: Objective, S: FeasibleSet> Sum<G, H, S> {
-    /// The problem at `start`, which must lie in `set`.
-    pub fn new(first: G, second: H, set: S, start: &[f64]) -> Self {
+    /// The problem at `start`.
+    ///
+    /// # Errors
+    /// If `start` has the wrong length or lies outside `set`.
+    pub fn new(first: G, second: H, mut set: S, start: &[f64]) -> Result<Self, Error> {
+        Error::check_length("the start", first.dimension(), start.len())?;
+        Error::check_length("the start", second.dimension(), start.len())?;
+        check_start(&mut set, start)?;
         let zeros = || vec![0.0; start.len()];
         let (gradients, direction, vertex) = ([zeros(), zeros()], zeros(), zeros());
         let point = start.to_vec();
         let mut sum = Self { first, second, set, point, value: 0.0, gradients, direction, vertex };
         sum.evaluate();
-        sum
+        Ok(sum)
     }
 
     fn evaluate(&mut self) {
@@ -34,9 +44,9 @@ impl<G: Objective, H: Objective, S: FeasibleSet> Sum<G, H, S> {
 
     fn combine(&mut self, weights: Weights) {
         let [first, second] = &self.gradients;
-        for ((direction, first), second) in self.direction.iter_mut().zip(first).zip(second) {
-            *direction = weights.first * first + weights.second * second;
-        }
+        dense::update(&mut self.direction, (&**first, &**second), |_, (first, second)| {
+            weights.first * first + weights.second * second
+        });
     }
 }
 
@@ -49,9 +59,7 @@ impl<G: Objective, H: Objective, S: FeasibleSet> Problem for Sum<G, H, S> {
     }
 
     fn move_towards(&mut self, (): (), step: f64) {
-        for (x, vertex) in self.point.iter_mut().zip(&self.vertex) {
-            *x += step * (vertex - *x);
-        }
+        dense::update(&mut self.point, &*self.vertex, |x, vertex| between(x, vertex, step));
         self.evaluate();
     }
 }
@@ -67,6 +75,6 @@ impl<G: Objective, H: Objective, S: FeasibleSet> Certified for Sum<G, H, S> {
 
     fn gap(&mut self) -> f64 {
         self.combine(Weights::EQUAL);
-        frank_wolfe_gap(&self.set, &self.point, &self.direction, &mut self.vertex)
+        frank_wolfe_gap(&mut self.set, &self.point, &self.direction, &mut self.vertex)
     }
 }

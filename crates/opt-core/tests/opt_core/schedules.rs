@@ -12,12 +12,9 @@ fn distance_to(centre: [f64; 3]) -> impl Objective {
 }
 
 fn solve(schedule: Schedule, seed: u64, stop: Stop) -> Outcome {
-    let problem = Sum::new(distance_to(A), distance_to(B), Simplex, &[0.3, 0.6, 0.1]);
+    let problem =
+        Sum::new(distance_to(A), distance_to(B), Simplex::UNIT, &[0.3, 0.6, 0.1]).unwrap();
     Solver::new(problem, schedule, Stream::new(seed)).run(stop)
-}
-
-fn after(iterations: usize) -> Stop {
-    Stop { gap: 0.0, iterations }
 }
 
 fn assert_blend(outcome: &Outcome, share_of_b: f64) {
@@ -30,41 +27,41 @@ fn assert_blend(outcome: &Outcome, share_of_b: f64) {
 #[test]
 fn gs_opt_with_a_fair_coin_and_no_mixing_is_ope() {
     for seed in 0..20 {
-        let gs_opt = solve(Schedule::gs_opt(0.5, 0.0).unwrap(), seed, after(200));
-        assert_eq!(gs_opt, solve(Schedule::Ope, seed, after(200)));
-        assert_ne!(gs_opt, solve(Schedule::gs_opt(0.5, 0.5).unwrap(), seed, after(200)));
+        let gs_opt = solve(Schedule::gs_opt(0.5, 0.0).unwrap(), seed, Stop::after(200));
+        assert_eq!(gs_opt, solve(Schedule::Ope, seed, Stop::after(200)));
+        assert_ne!(gs_opt, solve(Schedule::gs_opt(0.5, 0.5).unwrap(), seed, Stop::after(200)));
     }
 }
 
 #[test]
 fn the_printed_form_minimises_the_sum_whatever_the_probability() {
     for p in [0.1, 0.5, 0.9] {
-        assert_blend(&solve(Schedule::gs_opt(p, 0.3).unwrap(), 1, after(50_000)), 0.5);
+        assert_blend(&solve(Schedule::gs_opt(p, 0.3).unwrap(), 1, Stop::after(50_000)), 0.5);
     }
     for schedule in [Schedule::Ope, Schedule::NoiseFree, Schedule::FrankWolfe] {
-        assert_blend(&solve(schedule, 1, after(50_000)), 0.5);
+        assert_blend(&solve(schedule, 1, Stop::after(50_000)), 0.5);
     }
 }
 
 #[test]
 fn the_unscaled_form_minimises_a_reweighted_sum() {
     for p in [0.1, 0.5, 0.9] {
-        assert_blend(&solve(Schedule::unscaled(p, 0.3).unwrap(), 1, after(50_000)), p);
+        assert_blend(&solve(Schedule::unscaled(p, 0.3).unwrap(), 1, Stop::after(50_000)), p);
     }
 }
 
 #[test]
 fn a_run_says_why_it_stopped_and_its_gap_bounds_the_excess() {
     let optimum = 0.18;
-    let short = solve(Schedule::FrankWolfe, 0, after(5));
+    let short = solve(Schedule::FrankWolfe, 0, Stop::after(5));
     assert_eq!((short.reason, short.iterations), (StopReason::IterationLimit, 5));
-    let long = solve(Schedule::FrankWolfe, 0, Stop { gap: 1e-3, iterations: 1_000_000 });
+    let long = solve(Schedule::FrankWolfe, 0, Stop::new(1e-3, 1_000_000).unwrap());
     assert_eq!(long.reason, StopReason::GapReached);
     for outcome in [short, long] {
         assert!((0.0..=outcome.gap).contains(&(outcome.value - optimum)), "{outcome:?}");
     }
-    let broken = Sum::new(distance_to(A), distance_to([f64::NAN; 3]), Simplex, &A);
-    let outcome = Solver::new(broken, Schedule::Ope, Stream::new(0)).run(after(9));
+    let broken = Sum::new(distance_to(A), distance_to([f64::NAN; 3]), Simplex::UNIT, &A).unwrap();
+    let outcome = Solver::new(broken, Schedule::Ope, Stream::new(0)).run(Stop::after(9));
     assert_eq!(outcome.reason, StopReason::NotFinite);
 }
 

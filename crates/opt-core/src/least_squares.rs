@@ -1,0 +1,133 @@
+//! The commonest objective, in a form that profits from sparse iterates.
+
+use numerics::dense;
+
+use crate::{Error, Objective};
+
+/// The objective `½‖Ax − b‖²`, for a dense or sparse `A`.
+///
+/// It keeps `A` by columns, so the work of a step within a few vertices follows their number.
+///
+/// ```
+/// use opt_core::{LeastSquares, Objective};
+///
+/// let mut objective = LeastSquares::dense(&[1.0, 2.0, /**/ 0.0, 1.0], &[1.0, 1.0])?;
+/// let mut gradient = [0.0; 2];
+/// assert_eq!((objective.evaluate(&[1.0, 1.0], &mut gradient), gradient), (2.0, [2.0, 4.0]));
+/// # Ok::<(), opt_core::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct LeastSquares {
+    /// Column after column.
+    values: Vec<f64>,
+    /// Where each column starts in `values`, and the last one ends.
+    starts: Vec<usize>,
+    /// The row of each value, unless the columns are full.
+    rows: Option<Vec<u32>>,
+    targets: Vec<f64>,
+    residual: Vec<f64>,
+}
+
+impl LeastSquares {
+    /// Takes `A` row after row, and `b`.
+    ///
+    /// # Errors
+    /// If there is no target, the rows are not of one length, or a number is not finite.
+    pub fn dense(rows: &[f64], targets: &[f64]) -> Result<Self, Error> {
+        let height = Error::check_count("the number of targets", targets.len())?;
+        let width = Error::check_rows("the matrix", rows, height)?;
+        let values = (0..width).flat_map(|column| rows[column..].iter().step_by(width)).copied();
+        let starts = (0..=width).map(|column| column * height);
+        Self::new(values.collect(), starts.collect(), None, targets)
+    }
+
+    /// Takes `A` in compressed sparse columns, and `b`. Column `j` has the entries
+    /// `starts[j]..starts[j + 1]` of `rows` and `values`; repeated entries add up.
+    ///
+    /// # Errors
+    /// If `starts` does not rise to the number of entries, a row has no target, or a number is
+    /// not finite.
+    pub fn sparse(
+        starts: &[usize],
+        rows: &[u32],
+        values: &[f64],
+        targets: &[f64],
+    ) -> Result<Self, Error> {
+        Error::check_count("the number of columns", starts.len().saturating_sub(1))?;
+        for pair in starts.windows(2) {
+            let is_legal = pair[0] <= pair[1];
+            Error::check("a column's end", pair[1] as f64, is_legal, "at least its start")?;
+        }
+        Error::check_length("the row indices", starts.last().copied(), rows.len())?;
+        Error::check_length("the values", Some(rows.len()), values.len())?;
+        Error::check_finite("the matrix", values)?;
+        if let Some(&row) = rows.iter().max() {
+            let is_legal = (row as usize) < targets.len();
+            Error::check("a row index", row.into(), is_legal, "below the number of targets")?;
+        }
+        Self::new(values.to_vec(), starts.to_vec(), Some(rows.to_vec()), targets)
+    }
+
+    fn new(
+        values: Vec<f64>,
+        starts: Vec<usize>,
+        rows: Option<Vec<u32>>,
+        targets: &[f64],
+    ) -> Result<Self, Error> {
+        Error::check_finite("the targets", targets)?;
+        Ok(Self { values, starts, rows, targets: targets.to_vec(), residual: targets.to_vec() })
+    }
+
+    fn evaluate_columns(
+        &mut self,
+        x: &[f64],
+        columns: impl Iterator<Item = usize> + Clone,
+        gradient: &mut [f64],
+    ) -> f64 {
+        let Self { values, starts, rows, targets, residual } = self;
+        assert!(x.len() + 1 == starts.len() && x.len() == gradient.len(), "one number a column");
+        let span = |column: usize| starts[column]..starts[column + 1];
+        dense::update(residual, targets.as_slice(), |_, target| -target);
+        for column in columns.clone().filter(|&column| x[column] != 0.0) {
+            let values = &values[span(column)];
+            match rows {
+                None => dense::add_scaled(residual, x[column], values),
+                Some(rows) => {
+                    for (&row, value) in rows[span(column)].iter().zip(values) {
+                        residual[row as usize] += x[column] * value;
+                    }
+                }
+            }
+        }
+        for column in columns {
+            let values = &values[span(column)];
+            gradient[column] = match rows {
+                None => dense::dot(residual, values),
+                Some(rows) => {
+                    let entries = rows[span(column)].iter().zip(values);
+                    entries.map(|(&row, value)| residual[row as usize] * value).sum()
+                }
+            };
+        }
+        0.5 * dense::dot(residual, residual)
+    }
+}
+
+impl Objective for LeastSquares {
+    fn evaluate(&mut self, x: &[f64], gradient: &mut [f64]) -> f64 {
+        self.evaluate_columns(x, 0..x.len(), gradient)
+    }
+
+    fn evaluate_within(
+        &mut self,
+        x: &[f64],
+        support: &[usize],
+        gradient: &mut [f64],
+    ) -> Option<f64> {
+        Some(self.evaluate_columns(x, support.iter().copied(), gradient))
+    }
+
+    fn dimension(&self) -> Option<usize> {
+        Some(self.starts.len() - 1)
+    }
+}
