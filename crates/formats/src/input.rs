@@ -192,3 +192,8 @@ impl Read for Gzip {
         })
     }
 }
+
+/// Whether a file that starts with `start` is no text. An export may leave a stray NUL or two.
+pub(crate) fn is_binary(start: &[u8]) -> bool {
+    memchr::memchr_iter(0, &start[..start.len().min(1024)]).count() > 2
+}

@@ -10,7 +10,8 @@ use same_file::Handle;
 use tempfile::NamedTempFile;
 
 use crate::input::is_standard_stream;
-use crate::{Error, Result};
+use crate::model_file::MAGIC;
+use crate::{Error, Input, Result};
 
 /// A buffered writer whose file appears, complete and synced, only at [`finish`](Self::finish).
 ///
@@ -62,7 +63,7 @@ impl Output {
                 let device = File::options().write(true).open(path).map_err(failed)?;
                 return Ok(Self::new(path, Sink::Plain(Box::new(device)), None));
             }
-            Some(_) if inputs.iter().any(|input| is_same_file(path, input)) => {
+            Some(_) if inputs.iter().any(|input| is_read_from(path, input)) => {
                 return Err(Error::invalid(path, "this is also an input; choose another output"));
             }
             Some(found) if found.permissions().readonly() => {
@@ -175,9 +176,18 @@ pub fn unfinished_path(path: &Path) -> PathBuf {
     free.expect("a folder holds finitely many files")
 }
 
-fn is_same_file(output: &Path, input: &Path) -> bool {
+fn is_read_from(output: &Path, input: &Path) -> bool {
     let input = match input {
         _ if is_standard_stream(input) => Handle::stdin(),
+        // Any file of a folder is an input, but for a model that an earlier run left there.
+        _ if input.is_dir() => {
+            let paths = fs::canonicalize(output).ok().zip(fs::canonicalize(input).ok());
+            let is_model = || {
+                Input::open(output)
+                    .is_ok_and(|mut file| file.peek(MAGIC.len()).is_ok_and(|start| start == MAGIC))
+            };
+            return paths.is_some_and(|(output, input)| output.starts_with(input)) && !is_model();
+        }
         // Opening a named pipe would block, or take its data.
         _ if input.is_file() => Handle::from_path(input),
         _ => return false,

@@ -218,5 +218,10 @@ fn looks_like_data(rows: &[Row]) -> bool {
     let starts_a_count = matches!(numbers[..], [Some(0 | 1900..=2100), _, _, ..])
         || matches!(numbers[..], [Some(1900..=2100), _]);
     let are_names = starts_a_count && numbers.windows(2).all(counts_up);
-    !numbers.is_empty() && !are_names || first.len() > 1 && words().any(recurs)
+    // A survey's questions are long names too.
+    let is_prose =
+        |cell: &String| cell.split_whitespace().count() > 5 && !cell.ends_with(['?', ':']);
+    !numbers.is_empty() && !are_names
+        || first.iter().any(is_prose)
+        || first.len() > 1 && words().any(recurs)
 }

@@ -1,6 +1,7 @@
 //! Tests of the readers and writers.
 
 mod corpus;
+mod documents;
 mod input;
 mod model_file;
 mod output;

@@ -38,12 +38,13 @@ const NAMED: [(&str, &str, Option<Algorithm>); 23] = [
     ("pl", "polish", None),
 ];
 
-/// The share of the tokens that the main language's stop words make up, at the least.
-const MAIN_SHARE: f64 = 0.03;
+/// A language is present if its stop words make up this share of the tokens.
+const CLEAR_SHARE: f64 = 0.03;
 
-/// The same for a further language, without its `CHANCE_MATCHES` commonest stop words, which may
-/// be ordinary words of the main one. It is reached at about one document in fifty.
-const FURTHER_SHARE: f64 = 0.003;
+/// This share, reached at about one document in fifty, is enough if a third of its list is seen.
+const FAINT_SHARE: f64 = 0.003;
+
+/// So many of a further language's commonest stop words may be ordinary words of the main one.
 const CHANCE_MATCHES: usize = 5;
 
 /// A language that has a stop list, parsed from its ISO 639-1 code (`de`, `pt-BR`) or name.
@@ -104,13 +105,16 @@ impl Language {
         let mut candidates: Vec<_> = Self::all().rev().map(matches).collect();
         let mut found = Vec::new();
         loop {
-            let (skipped, needed) =
-                if found.is_empty() { (1, MAIN_SHARE) } else { (CHANCE_MATCHES, FURTHER_SHARE) };
+            let skipped = if found.is_empty() { 1 } else { CHANCE_MATCHES };
             let evidence =
-                |seen: &[(u64, &str)]| seen.iter().skip(skipped).map(|s| s.0).sum::<u64>();
-            let best = (0..candidates.len()).max_by_key(|&at| evidence(&candidates[at].1));
+                |at: usize| candidates[at].1.iter().skip(skipped).map(|seen| seen.0).sum::<u64>();
+            let is_present = |&at: &usize| {
+                let (share, (language, seen)) = (evidence(at) as f64 / tokens, &candidates[at]);
+                share > CLEAR_SHARE
+                    || share > FAINT_SHARE && 3 * seen.len() > language.stop_words().count()
+            };
             let Some(best) =
-                best.filter(|&at| evidence(&candidates[at].1) as f64 > needed * tokens)
+                (0..candidates.len()).filter(is_present).max_by_key(|&at| evidence(at))
             else {
                 return if found.is_empty() { vec![Self("en".into())] } else { found };
             };
