@@ -2,12 +2,13 @@
 
 use bytemuck::{Pod, Zeroable};
 use fearless_simd::{f32x16, prelude::*};
+use serde::{Deserialize, Serialize};
 
 /// The logical width of every vector.
 pub const LANES: usize = 16;
 
 /// One vector's worth of numbers, on a cache line of its own.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable, Serialize, Deserialize)]
 #[repr(C, align(64))]
 pub struct Block(pub [f32; LANES]);
 
