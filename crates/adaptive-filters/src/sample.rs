@@ -18,7 +18,11 @@ pub trait Sample: Copy {
 impl Sample for f32 {
     #[inline(always)]
     fn to_f32(self) -> f32 {
-        if (SMALLEST..=f32::MAX).contains(&self.abs()) { self.clamp(-LARGEST, LARGEST) } else { 0.0 }
+        if (SMALLEST..=f32::MAX).contains(&self.abs()) {
+            self.clamp(-LARGEST, LARGEST)
+        } else {
+            0.0
+        }
     }
 
     #[inline(always)]

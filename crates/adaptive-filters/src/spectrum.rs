@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use fearless_simd::{f32x16, prelude::*};
 use fearless_simd_macros::simd;
-use numerics::simd::{Block, LANES, blocks_for};
 use num_complex::Complex32;
+use numerics::simd::{Block, LANES, blocks_for};
 use realfft::{ComplexToReal, RealFftPlanner, RealToComplex};
 use serde::{Deserialize, Serialize};
 
@@ -152,7 +152,8 @@ impl Transform {
             .expect("the buffers were made for this plan");
         let (vectors, _) = bytemuck::cast_slice::<_, f32>(&self.interleaved).as_chunks::<LANES>();
         for (bins, [low, high]) in spectrum.iter_mut().zip(vectors.as_chunks().0) {
-            let (low, high) = (f32x16::load_array_ref(simd, low), f32x16::load_array_ref(simd, high));
+            let (low, high) =
+                (f32x16::load_array_ref(simd, low), f32x16::load_array_ref(simd, high));
             let (re, im) = low.deinterleave(high);
             bins.store(Complex { re, im });
         }
@@ -197,7 +198,13 @@ impl Transform {
 
     /// Transforms a block of zeros followed by a block of `errors`, less their known `offset`.
     #[inline(always)]
-    pub fn of_errors<S: Simd>(&mut self, simd: S, errors: &[f32], offset: f32, spectrum: &mut [Bins]) {
+    pub fn of_errors<S: Simd>(
+        &mut self,
+        simd: S,
+        errors: &[f32],
+        offset: f32,
+        spectrum: &mut [Bins],
+    ) {
         let (first, second) = self.time.split_at_mut(errors.len());
         first.fill(0.0);
         second.iter_mut().zip(errors).for_each(|(sample, error)| *sample = error - offset);

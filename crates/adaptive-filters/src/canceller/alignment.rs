@@ -134,17 +134,21 @@ impl Alignment {
         }
         parts.reference.rebuild(simd, parts.transforms, self.end, guess + back as f64);
         parts.reference.long.filter(simd, &self.memory.weights[0], 0, &mut self.memory.spectrum);
-        let predicted = &parts.transforms.long.output(simd, &self.memory.spectrum)[back + blur..][..length];
+        let predicted =
+            &parts.transforms.long.output(simd, &self.memory.spectrum)[back + blur..][..length];
         let mut best = (f32::INFINITY, 0);
         for start in 0..=2 * blur {
             let heard = &parts.microphones[0].emphasised[start..][..length];
-            let left = 1.0 + (energy(simd, predicted) - 2.0 * dot(simd, predicted, heard)) / energy(simd, heard);
+            let left = 1.0
+                + (energy(simd, predicted) - 2.0 * dot(simd, predicted, heard))
+                    / energy(simd, heard);
             if left < best.0 {
                 best = (left, start);
             }
         }
         // Double talk also stops a filter from looking good, and then the present one is as good.
-        let present = energy(simd, parts.microphones[0].path.precise.errors()) / energy(simd, &parts.microphones[0].emphasised);
+        let present = energy(simd, parts.microphones[0].path.precise.errors())
+            / energy(simd, &parts.microphones[0].emphasised);
         if best.0 > WORKING * present.min(2.0) {
             parts.reference.rebuild(simd, parts.transforms, self.end, self.delay);
             return false;

@@ -105,7 +105,6 @@ impl Engine {
             alignment.follow(simd, &mut parts, (lag * (layout.block / GRAIN) as isize) as f64);
         }
         alignment.confine(simd, &mut parts);
-        // LAB crate::trace(&[alignment.delay as f32, (alignment.delay + alignment.lead.unwrap_or(0.0)) as f32, (alignment.clock.drift*1e6) as f32, parts.microphones[0].path.residue(), parts.reference.loudspeaker.gain()]);
         for Microphone { path, .. } in microphones {
             path.precise.prepare(simd, transforms, reference);
         }

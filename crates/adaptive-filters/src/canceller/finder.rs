@@ -54,7 +54,9 @@ impl Decimated {
 
     /// Appends the differences of the sums, which drops any offset and flattens speech.
     fn settle(&mut self) {
-        for (sample, sum) in slide(&mut self.samples, self.sums.len()).iter_mut().zip(&mut self.sums) {
+        for (sample, sum) in
+            slide(&mut self.samples, self.sums.len()).iter_mut().zip(&mut self.sums)
+        {
             *sample = *sum - self.last_sum;
             self.last_sum = std::mem::take(sum);
         }
@@ -120,15 +122,19 @@ impl Finder {
         if height <= PROMINENCE * (energy(simd, correlation) / SPAN as f32).sqrt() {
             return None;
         }
-        let lag = searched.iter().position(|value| value.abs() == height)? as isize - EARLIEST as isize;
+        let lag =
+            searched.iter().position(|value| value.abs() == height)? as isize - EARLIEST as isize;
         let (before, sightings) = self.candidate;
-        self.candidate = (lag, if before.abs_diff(lag) <= 2 { sightings.saturating_add(1) } else { 1 });
+        self.candidate =
+            (lag, if before.abs_diff(lag) <= 2 { sightings.saturating_add(1) } else { 1 });
         (self.candidate.1 >= if lag < 0 { SIGHTINGS_IF_EARLY } else { SIGHTINGS }).then_some(lag)
     }
 
     #[inline(always)]
     fn correlate<S: Simd>(&mut self, simd: S) {
-        for (signal, spectrum) in [(&self.played, &mut self.played_spectrum), (&self.heard, &mut self.heard_spectrum)] {
+        for (signal, spectrum) in
+            [(&self.played, &mut self.played_spectrum), (&self.heard, &mut self.heard_spectrum)]
+        {
             let (zeros, samples) = self.transform.time.split_at_mut(SPAN - signal.samples.len());
             zeros.fill(0.0);
             samples.copy_from_slice(&signal.samples);
@@ -141,7 +147,9 @@ impl Finder {
             self.transform.forward(simd, spectrum);
         }
         let memory = f32x16::splat(simd, FINDER_MEMORY);
-        for ((cross, played), heard) in self.cross.iter_mut().zip(&self.played_spectrum).zip(&self.heard_spectrum) {
+        for ((cross, played), heard) in
+            self.cross.iter_mut().zip(&self.played_spectrum).zip(&self.heard_spectrum)
+        {
             let (played, heard) = (played.load(simd), heard.load(simd));
             let size = played.power().sqrt() * heard.power().sqrt() + TINY;
             let mut phase = played.conjugate_times(heard).scaled(f32x16::splat(simd, 1.0) / size);

@@ -83,7 +83,14 @@ impl History {
 
     /// Like [`copy`](Self::copy), `delay` samples earlier. It looks [`LOOKAHEAD`] samples ahead.
     #[simd]
-    pub fn read<S: Simd>(&mut self, simd: S, channel: usize, end: i64, delay: f64, output: &mut [f32]) {
+    pub fn read<S: Simd>(
+        &mut self,
+        simd: S,
+        channel: usize,
+        end: i64,
+        delay: f64,
+        output: &mut [f32],
+    ) {
         let whole = delay.floor();
         let stretch = &mut self.stretch[..output.len() + KERNEL - 1];
         copy_from_ring(&self.rings[channel], end - whole as i64 + LOOKAHEAD as i64 - 1, stretch);
@@ -92,7 +99,8 @@ impl History {
         let below = (phase as usize).min(PHASES - 1);
         let share = (phase - below as f64) as f32;
         let (low, high) = (&self.kernels[below], &self.kernels[below + 1]);
-        let taps: [f32; KERNEL] = std::array::from_fn(|tap| low[tap] + share * (high[tap] - low[tap]));
+        let taps: [f32; KERNEL] =
+            std::array::from_fn(|tap| low[tap] + share * (high[tap] - low[tap]));
         for (index, output) in output.as_chunks_mut::<LANES>().0.iter_mut().enumerate() {
             let window = &stretch[index * LANES..][..LANES + KERNEL - 1];
             let mut sums = [f32x16::splat(simd, 0.0); 4];

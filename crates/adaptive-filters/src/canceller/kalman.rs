@@ -63,8 +63,12 @@ impl Kalman {
 
     /// Sets every variance to `kept` times itself or to its share of `power`, whichever is more.
     pub fn reopen(&mut self, kept: f32, power: f32) {
-        for (row, share) in self.variances.chunks_exact_mut(self.width).zip(self.profile.iter().cycle()) {
-            flat_mut(row).iter_mut().for_each(|variance| *variance = (kept * *variance).max(share * power));
+        for (row, share) in
+            self.variances.chunks_exact_mut(self.width).zip(self.profile.iter().cycle())
+        {
+            flat_mut(row)
+                .iter_mut()
+                .for_each(|variance| *variance = (kept * *variance).max(share * power));
         }
     }
 
@@ -79,7 +83,9 @@ impl Kalman {
         let partitions = self.profile.len();
         for (channel, rows) in self.variances.chunks_exact(partitions * self.width).enumerate() {
             for (age, variances) in rows.chunks_exact(self.width).enumerate() {
-                for ((missed, p), x) in self.missed.iter_mut().zip(variances).zip(frames.frame(channel, age)) {
+                for ((missed, p), x) in
+                    self.missed.iter_mut().zip(variances).zip(frames.frame(channel, age))
+                {
                     missed.store(p.load(simd).mul_add(x.load(simd).power(), missed.load(simd)));
                 }
             }
@@ -94,7 +100,8 @@ impl Kalman {
             // The error's window leaks each bin into its neighbours, which must not overreact.
             let own = self.missed[index].load(simd);
             let before = if index > 0 { self.missed[index - 1].load(simd) } else { zero };
-            let after = if index + 1 < self.width { self.missed[index + 1].load(simd) } else { zero };
+            let after =
+                if index + 1 < self.width { self.missed[index + 1].load(simd) } else { zero };
             let neighbours = before.slide::<{ LANES - 1 }>(own) + own.slide::<1>(after);
             let spread = own.max(own * 0.5 + neighbours * 0.25);
             let total = spread + self.error_power[index].load(simd) * temper.caution + TINY;
@@ -105,22 +112,31 @@ impl Kalman {
         let rows = self.weights.chunks_exact_mut(width).zip(self.variances.chunks_exact_mut(width));
         let (mut channel, mut age) = (0, 0);
         for (weights, variances) in rows {
-            let (frame, floor) = (&frames.frame(channel, age)[..width], temper.floor * self.profile[age] + TINY);
+            let (frame, floor) =
+                (&frames.frame(channel, age)[..width], temper.floor * self.profile[age] + TINY);
             for index in 0..width {
                 let (x, p) = (frame[index].load(simd), variances[index].load(simd));
                 let step = p * steps[index].load(simd);
-                let w = weights[index].load(simd) + x.conjugate_times(errors[index].load(simd)).scaled(step);
+                let w = weights[index].load(simd)
+                    + x.conjugate_times(errors[index].load(simd)).scaled(step);
                 weights[index].store(w);
                 let p = p - p * (step * x.power()) * temper.confidence;
                 variances[index].store((w.power() + floor - p).mul_add(temper.change, p).max(TINY));
             }
-            (channel, age) = if age + 1 < partitions { (channel, age + 1) } else { (channel + 1, 0) };
+            (channel, age) =
+                if age + 1 < partitions { (channel, age + 1) } else { (channel + 1, 0) };
         }
     }
 
     /// Cuts the next `count` partitions of each channel back to one block of taps, passing over
     /// the first `skipped`.
-    pub fn constrain<S: Simd>(&mut self, simd: S, transform: &mut Transform, skipped: usize, count: usize) {
+    pub fn constrain<S: Simd>(
+        &mut self,
+        simd: S,
+        transform: &mut Transform,
+        skipped: usize,
+        count: usize,
+    ) {
         let partitions = self.profile.len();
         for _ in 0..count {
             self.next_to_constrain = (self.next_to_constrain + 1) % (partitions - skipped);
@@ -133,13 +149,17 @@ impl Kalman {
 
     /// Overwrites `taps` with the impulse response, channel after channel.
     pub fn write_taps<S: Simd>(&self, simd: S, transform: &mut Transform, taps: &mut [f32]) {
-        for (taps, weights) in taps.chunks_exact_mut(transform.block()).zip(self.weights.chunks_exact(self.width)) {
+        for (taps, weights) in
+            taps.chunks_exact_mut(transform.block()).zip(self.weights.chunks_exact(self.width))
+        {
             taps.copy_from_slice(transform.taps(simd, weights));
         }
     }
 
     pub fn read_taps<S: Simd>(&mut self, simd: S, transform: &mut Transform, taps: &[f32]) {
-        for (taps, weights) in taps.chunks_exact(transform.block()).zip(self.weights.chunks_exact_mut(self.width)) {
+        for (taps, weights) in
+            taps.chunks_exact(transform.block()).zip(self.weights.chunks_exact_mut(self.width))
+        {
             transform.of_taps(simd, taps, weights);
         }
     }

@@ -85,10 +85,13 @@ impl Loudspeaker {
         let mut coefficients = SVector::from(self.coefficients);
         let departure = coefficients - SVector::from(Self::default().coefficients);
         let pull = prior.component_mul(&departure) * f64::from(1.0 - CURVE_MEMORY);
-        let Some(factor) = (information + SMatrix::from_diagonal(&prior)).cholesky() else { return };
+        let Some(factor) = (information + SMatrix::from_diagonal(&prior)).cholesky() else {
+            return;
+        };
         let gradient = SVector::from(evidence.gradient.map(f64::from));
         // A wrong gain is the filter's business, so what a gain explains is left out.
-        let gradient = gradient - fresh.column(0) * (gradient[0] / (fresh[(0, 0)] + f64::from(TINY)));
+        let gradient =
+            gradient - fresh.column(0) * (gradient[0] / (fresh[(0, 0)] + f64::from(TINY)));
         let step = factor.solve(&(gradient - pull)) * f64::from(CURVE_STEP);
         coefficients += step;
         let is_plausible = (0.25..4.0).contains(&coefficients[0])

@@ -67,7 +67,13 @@ impl Microphone {
 
     /// Turns the latest input into output. It is short block number `phase` of its long block.
     #[simd]
-    pub fn step<S: Simd>(&mut self, simd: S, transforms: &mut Transforms, reference: &Reference, phase: usize) {
+    pub fn step<S: Simd>(
+        &mut self,
+        simd: S,
+        transforms: &mut Transforms,
+        reference: &Reference,
+        phase: usize,
+    ) {
         let block = self.layout.block;
         self.path.precise.predict(simd, transforms, &reference.short, phase);
         let is_clipped = self.restore_peaks(simd, phase);
@@ -76,7 +82,9 @@ impl Microphone {
         self.path.step(simd, transforms, reference, heard, phase);
 
         match &mut self.suppressor {
-            Some(suppressor) => suppressor.step(simd, heard, &self.path, is_clipped, &mut self.output),
+            Some(suppressor) => {
+                suppressor.step(simd, heard, &self.path, is_clipped, &mut self.output)
+            }
             None => self.output.copy_from_slice(&self.path.estimate),
         }
         self.last_removed = self.emphasis.undo(&mut self.output, self.last_removed);

@@ -78,28 +78,56 @@ impl Canceller {
     ///
     /// # Panics
     /// Unless all three hold the same whole number of frames.
-    pub fn process<R: Sample, T: Sample>(&mut self, reference: &[R], microphone: &[T], output: &mut [T]) {
+    pub fn process<R: Sample, T: Sample>(
+        &mut self,
+        reference: &[R],
+        microphone: &[T],
+        output: &mut [T],
+    ) {
         let Settings { references, microphones, .. } = self.settings;
         let frames = microphone.len() / microphones;
-        assert_eq!(reference.len(), frames * references, "one reference frame for each microphone frame");
+        assert_eq!(
+            reference.len(),
+            frames * references,
+            "one reference frame for each microphone frame"
+        );
         self.run(microphone, output, |engine, frames| {
-            engine.reference.history.push(&reference[frames.start * references..frames.end * references]);
+            engine
+                .reference
+                .history
+                .push(&reference[frames.start * references..frames.end * references]);
         });
     }
 
     /// Cuts the audio at block boundaries, and has `supply` push the reference for each piece.
-    fn run<T: Sample>(&mut self, input: &[T], output: &mut [T], mut supply: impl FnMut(&mut Engine, std::ops::Range<usize>)) {
+    fn run<T: Sample>(
+        &mut self,
+        input: &[T],
+        output: &mut [T],
+        mut supply: impl FnMut(&mut Engine, std::ops::Range<usize>),
+    ) {
         let (channels, block) = (self.settings.microphones, self.engine.layout.block);
         assert_eq!(input.len(), output.len(), "the output is as long as the microphone's input");
         assert!(input.len().is_multiple_of(channels), "the input holds whole frames");
         let (mut start, frames) = (0, input.len() / channels);
         while start < frames {
             let end = frames.min(start + block - self.filled);
-            let (samples, slots) = (start * channels..end * channels, self.filled..self.filled + end - start);
+            let (samples, slots) =
+                (start * channels..end * channels, self.filled..self.filled + end - start);
             supply(&mut self.engine, start..end);
             for (channel, microphone) in self.engine.microphones.iter_mut().enumerate() {
-                read_channel(&input[samples.clone()], channel, channels, &mut microphone.input[block..][slots.clone()]);
-                write_channel(&microphone.output[slots.clone()], channel, channels, &mut output[samples.clone()]);
+                read_channel(
+                    &input[samples.clone()],
+                    channel,
+                    channels,
+                    &mut microphone.input[block..][slots.clone()],
+                );
+                write_channel(
+                    &microphone.output[slots.clone()],
+                    channel,
+                    channels,
+                    &mut output[samples.clone()],
+                );
             }
             (start, self.filled) = (end, slots.end % block);
             if self.filled == 0 {
@@ -159,7 +187,10 @@ fn read_channel<T: Sample>(frames: &[T], channel: usize, channels: usize, sample
         samples.iter_mut().zip(frames).for_each(|(sample, frame)| *sample = frame.to_f32());
     } else {
         let frames = frames.chunks_exact(channels);
-        samples.iter_mut().zip(frames).for_each(|(sample, frame)| *sample = frame[channel].to_f32());
+        samples
+            .iter_mut()
+            .zip(frames)
+            .for_each(|(sample, frame)| *sample = frame[channel].to_f32());
     }
 }
 

@@ -99,7 +99,8 @@ pub(super) struct Path {
 /// The share of the echo's energy expected in each of `count` partitions of `block` taps.
 fn profile(layout: Layout, block: usize) -> Vec<f32> {
     let fall = DECAY_DB * layout.milliseconds_in(block as f64) as f32 / 256.0;
-    let shares = (0..layout.taps() / block).map(|index| powf(10.0, -0.1 * (fall * index as f32).min(30.0)));
+    let shares =
+        (0..layout.taps() / block).map(|index| powf(10.0, -0.1 * (fall * index as f32).min(30.0)));
     let total: f32 = shares.clone().sum();
     shares.map(|share| share / total).collect()
 }
@@ -145,7 +146,14 @@ impl Path {
     /// Predicts the echo in `heard`, short block number `phase` of its long block, into
     /// [`estimate`](Self::estimate). The precise filter must have made its own prediction.
     #[simd]
-    pub fn step<S: Simd>(&mut self, simd: S, transforms: &mut Transforms, reference: &Reference, heard: &[f32], phase: usize) {
+    pub fn step<S: Simd>(
+        &mut self,
+        simd: S,
+        transforms: &mut Transforms,
+        reference: &Reference,
+        heard: &[f32],
+        phase: usize,
+    ) {
         let heard_energy = energy(simd, heard);
         self.follow_levels(reference.energy, heard_energy);
 
@@ -202,19 +210,22 @@ impl Path {
         blend.overlap = BLEND_MEMORY * blend.overlap + (precise_energy - shared) / total;
         blend.gap = BLEND_MEMORY * blend.gap + (total - 2.0 * shared).max(0.0) / total + TINY;
         let old_share = blend.share;
-        blend.share = ((blend.overlap / blend.gap - BLEND_THRESHOLD) / (1.0 - BLEND_THRESHOLD)).clamp(0.0, 1.0);
+        blend.share = ((blend.overlap / blend.gap - BLEND_THRESHOLD) / (1.0 - BLEND_THRESHOLD))
+            .clamp(0.0, 1.0);
         let slope = (blend.share - old_share) / heard.len() as f32;
         let predicted = self.precise.prediction(phase);
         for (index, (estimate, ((predicted, precise), agile))) in
             self.estimate.iter_mut().zip(predicted.iter().zip(precise).zip(agile)).enumerate()
         {
-            *estimate = predicted + (precise - agile) * (old_share + slope * (index as i32 + 1) as f32);
+            *estimate =
+                predicted + (precise - agile) * (old_share + slope * (index as i32 + 1) as f32);
         }
 
         scores.heard = SCORE_MEMORY * scores.heard + heard_energy;
         scores.precise = SCORE_MEMORY * scores.precise + precise_energy;
         scores.agile = SCORE_MEMORY * scores.agile + agile_energy;
-        self.agile_wins = if scores.agile < PROMOTION * scores.precise { self.agile_wins + 1 } else { 0 };
+        self.agile_wins =
+            if scores.agile < PROMOTION * scores.precise { self.agile_wins + 1 } else { 0 };
         let mean = precise.iter().step_by(RATIO).sum::<f32>() * RATIO as f32 / heard.len() as f32;
         self.offset += OFFSET_STEP * (mean - self.offset) + TINY;
     }
@@ -230,7 +241,12 @@ impl Path {
     }
 
     /// Shows the precise filter the long block that just ended.
-    pub fn observe<S: Simd>(&mut self, simd: S, transforms: &mut Transforms, reference: &Reference) {
+    pub fn observe<S: Simd>(
+        &mut self,
+        simd: S,
+        transforms: &mut Transforms,
+        reference: &Reference,
+    ) {
         let temper = self.precise_temper();
         self.precise.observe(simd, transforms, reference, self.offset, temper);
     }
@@ -268,16 +284,23 @@ impl Path {
         self.agile.write_taps(simd, &mut transforms.short, &mut self.taps);
         let (long_block, filter) = (self.layout.long_block(), &mut self.precise.filter);
         let width = width_for(long_block);
-        let rows = filter.weights.chunks_exact_mut(width).zip(filter.variances.chunks_exact_mut(width));
-        for (row, ((weights, variances), taps)) in rows.zip(self.taps.chunks_exact(long_block)).enumerate() {
+        let rows =
+            filter.weights.chunks_exact_mut(width).zip(filter.variances.chunks_exact_mut(width));
+        for (row, ((weights, variances), taps)) in
+            rows.zip(self.taps.chunks_exact(long_block)).enumerate()
+        {
             // The filter was wrong by at least the step that it now takes.
             transforms.long.of_taps(simd, taps, &mut filter.error);
-            for ((old, new), variance) in weights.iter_mut().zip(&filter.error).zip(&mut *variances) {
+            for ((old, new), variance) in weights.iter_mut().zip(&filter.error).zip(&mut *variances)
+            {
                 variance.store(variance.load(simd).max((new.load(simd) - old.load(simd)).power()));
                 *old = *new;
             }
-            let parts: [_; RATIO] = std::array::from_fn(|part| self.agile.variances_of(RATIO * row + part));
-            for (bin, variances) in flat_mut(variances).chunks_exact_mut(RATIO).take(self.layout.block + 1).enumerate() {
+            let parts: [_; RATIO] =
+                std::array::from_fn(|part| self.agile.variances_of(RATIO * row + part));
+            for (bin, variances) in
+                flat_mut(variances).chunks_exact_mut(RATIO).take(self.layout.block + 1).enumerate()
+            {
                 let doubt = PROMOTED_DOUBT * parts.iter().map(|part| part[bin]).sum::<f32>();
                 variances.iter_mut().for_each(|variance| *variance = variance.max(doubt));
             }

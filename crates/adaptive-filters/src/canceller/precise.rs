@@ -55,7 +55,13 @@ impl Precise {
 
     /// Predicts short block number `phase` of the long block.
     #[simd]
-    pub fn predict<S: Simd>(&mut self, simd: S, transforms: &mut Transforms, frames: &Frames, phase: usize) {
+    pub fn predict<S: Simd>(
+        &mut self,
+        simd: S,
+        transforms: &mut Transforms,
+        frames: &Frames,
+        phase: usize,
+    ) {
         let block = self.layout.block;
         let spectrum = &mut self.outputs[0][..width_for(block)];
         frames.filter(simd, &self.head, 0, spectrum);
@@ -84,7 +90,9 @@ impl Precise {
     #[inline(always)]
     pub fn compare(&mut self, heard: &[f32], phase: usize) {
         let start = phase * self.layout.block;
-        for ((error, prediction), heard) in self.errors[start..].iter_mut().zip(&self.predictions[start..]).zip(heard) {
+        for ((error, prediction), heard) in
+            self.errors[start..].iter_mut().zip(&self.predictions[start..]).zip(heard)
+        {
             *error = heard - prediction;
         }
     }
@@ -92,14 +100,24 @@ impl Precise {
     /// Overwrites `missed` with the power of the echo expected to remain in the newest short frame,
     /// and `envelope` with the same for a filter that has learnt nothing of a path of unit energy.
     #[simd]
-    pub fn write_missed<S: Simd>(&self, simd: S, frames: &Frames, missed: &mut [Block], envelope: &mut [Block]) {
+    pub fn write_missed<S: Simd>(
+        &self,
+        simd: S,
+        frames: &Frames,
+        missed: &mut [Block],
+        envelope: &mut [Block],
+    ) {
         envelope.fill(Block::ZERO);
         missed.fill(Block::ZERO);
         let width = missed.len();
-        for (channel, rows) in self.coarse_variances.chunks_exact(self.layout.partitions * width).enumerate() {
+        for (channel, rows) in
+            self.coarse_variances.chunks_exact(self.layout.partitions * width).enumerate()
+        {
             for (partition, variances) in rows.chunks_exact(width).enumerate() {
                 let share = self.filter.profile[partition] / RATIO as f32;
-                let parts: [_; RATIO] = std::array::from_fn(|part| &frames.frame(channel, RATIO * partition + part)[..width]);
+                let parts: [_; RATIO] = std::array::from_fn(|part| {
+                    &frames.frame(channel, RATIO * partition + part)[..width]
+                });
                 for index in 0..width {
                     let mut power = f32x16::splat(simd, 0.0);
                     for part in parts {
@@ -115,15 +133,30 @@ impl Precise {
     }
 
     /// Takes in the errors of the long block that just ended.
-    pub fn observe<S: Simd>(&mut self, simd: S, transforms: &mut Transforms, reference: &Reference, offset: f32, temper: Temper) {
+    pub fn observe<S: Simd>(
+        &mut self,
+        simd: S,
+        transforms: &mut Transforms,
+        reference: &Reference,
+        offset: f32,
+        temper: Temper,
+    ) {
         transforms.long.of_errors(simd, &self.errors, offset, &mut self.filter.error);
         self.filter.observe(simd, &reference.long, temper);
     }
 
     /// Adds what the observed errors say about the timing of the echo and the loudspeaker's curve.
     #[simd]
-    pub fn testify<S: Simd>(&mut self, simd: S, reference: &Reference, timing: &mut Timing, curve: &mut Evidence) {
-        for (frames, output) in [&reference.long].into_iter().chain(&reference.bends).zip(&mut self.outputs) {
+    pub fn testify<S: Simd>(
+        &mut self,
+        simd: S,
+        reference: &Reference,
+        timing: &mut Timing,
+        curve: &mut Evidence,
+    ) {
+        for (frames, output) in
+            [&reference.long].into_iter().chain(&reference.bends).zip(&mut self.outputs)
+        {
             frames.filter(simd, &self.filter.weights, 0, output);
         }
         let zero = f32x16::splat(simd, 0.0);
@@ -131,7 +164,9 @@ impl Precise {
         let (mut gradient, mut curvature) = ([zero; TERMS], [[zero; TERMS]; TERMS]);
         let bin_angle = PI / self.layout.long_block() as f32;
         let mut angles = f32x16::from_fn(simd, |lane| lane as f32 * bin_angle);
-        for (index, (error, power)) in self.filter.error.iter().zip(&self.filter.error_power).enumerate() {
+        for (index, (error, power)) in
+            self.filter.error.iter().zip(&self.filter.error_power).enumerate()
+        {
             let (error, weight) = (error.load(simd), f32x16::splat(simd, 1.0) / power.load(simd));
             let echo = self.outputs[0][index].load(simd);
             slope += error.conjugate_times(echo).im * angles * weight;
@@ -156,7 +191,13 @@ impl Precise {
         }
     }
 
-    pub fn adapt<S: Simd>(&mut self, simd: S, transforms: &mut Transforms, reference: &Reference, temper: Temper) {
+    pub fn adapt<S: Simd>(
+        &mut self,
+        simd: S,
+        transforms: &mut Transforms,
+        reference: &Reference,
+        temper: Temper,
+    ) {
         self.filter.adapt(simd, &reference.long, temper);
         let count = (PRECISE_CONSTRAINED * (self.layout.partitions - 1) as f32).ceil();
         self.filter.constrain(simd, &mut transforms.long, 1, count as usize);
@@ -164,13 +205,21 @@ impl Precise {
 
     /// Gets ready to predict the next long block with the filter as it now is.
     #[simd]
-    pub fn prepare<S: Simd>(&mut self, simd: S, transforms: &mut Transforms, reference: &Reference) {
+    pub fn prepare<S: Simd>(
+        &mut self,
+        simd: S,
+        transforms: &mut Transforms,
+        reference: &Reference,
+    ) {
         let Layout { block, partitions, .. } = self.layout;
-        let firsts = self.filter.weights.chunks_exact_mut(width_for(RATIO * block)).step_by(partitions);
+        let firsts =
+            self.filter.weights.chunks_exact_mut(width_for(RATIO * block)).step_by(partitions);
         for (first, head) in firsts.zip(self.head.chunks_exact_mut(RATIO * width_for(block))) {
             self.taps.copy_from_slice(transforms.long.taps(simd, first));
             transforms.long.of_taps(simd, &self.taps, first);
-            for (taps, head) in self.taps.chunks_exact(block).zip(head.chunks_exact_mut(width_for(block))) {
+            for (taps, head) in
+                self.taps.chunks_exact(block).zip(head.chunks_exact_mut(width_for(block)))
+            {
                 transforms.short.of_taps(simd, taps, head);
             }
         }
@@ -180,8 +229,13 @@ impl Precise {
     }
 
     pub fn refresh_variances(&mut self) {
-        for (row, coarse) in self.coarse_variances.chunks_exact_mut(width_for(self.layout.block)).enumerate() {
-            for (coarse, fine) in flat_mut(coarse).iter_mut().zip(self.filter.variances_of(row).as_chunks::<RATIO>().0) {
+        for (row, coarse) in
+            self.coarse_variances.chunks_exact_mut(width_for(self.layout.block)).enumerate()
+        {
+            for (coarse, fine) in flat_mut(coarse)
+                .iter_mut()
+                .zip(self.filter.variances_of(row).as_chunks::<RATIO>().0)
+            {
                 *coarse = fine[0] / RATIO as f32;
             }
         }

@@ -51,7 +51,11 @@ impl Reference {
         Self {
             layout,
             emphasis: Emphasis::new(rate),
-            history: History::new(references, reach + layout.taps() + 2 * layout.long_block(), block),
+            history: History::new(
+                references,
+                reach + layout.taps() + 2 * layout.long_block(),
+                block,
+            ),
             loudspeaker: Loudspeaker::default(),
             tracks: vec![std::array::from_fn(|_| track.clone()); references],
             short: Frames::new(block, RATIO * partitions, references),
@@ -66,7 +70,14 @@ impl Reference {
     /// Takes in the short block that ends `delay` before frame `end`. It is number `phase` of its
     /// long block.
     #[simd]
-    pub fn advance<S: Simd>(&mut self, simd: S, transforms: &mut Transforms, end: i64, delay: f64, phase: usize) {
+    pub fn advance<S: Simd>(
+        &mut self,
+        simd: S,
+        transforms: &mut Transforms,
+        end: i64,
+        delay: f64,
+        phase: usize,
+    ) {
         let (block, long_block) = (self.layout.block, self.layout.long_block());
         let filled = long_block + (phase + 1) * block;
         self.short.advance();

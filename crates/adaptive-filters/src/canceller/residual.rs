@@ -100,14 +100,25 @@ impl Residual {
         let shares = [FIRST_ECHO_SHARE, FIRST_TAIL_SHARE, FIRST_MEAN_SHARE, FIRST_ENVELOPE_SHARE];
         let shares = shares.map(|share| Block([share; LANES]));
         let say = |bin| if judged.contains(&bin) { 1.0 / judged.len() as f32 } else { 0.0 };
-        let model = |index| Model { shares, say: Block(std::array::from_fn(|lane| say(index * LANES + lane))), ..Model::default() };
+        let model = |index| Model {
+            shares,
+            say: Block(std::array::from_fn(|lane| say(index * LANES + lane))),
+            ..Model::default()
+        };
         let bins = (0..width_for(2 * layout.block)).map(model).collect();
         Self { bins, presence: 0.0, opposition: 0.0, alarm: 0.0, surge: 0.0, frames: 0 }
     }
 
     /// Takes in the spectra of a frame's error and of its predicted echo.
     #[simd]
-    pub fn update<S: Simd>(&mut self, simd: S, errors: &[Bins], estimates: &[Bins], path: &Path, is_clipped: bool) {
+    pub fn update<S: Simd>(
+        &mut self,
+        simd: S,
+        errors: &[Bins],
+        estimates: &[Bins],
+        path: &Path,
+        is_clipped: bool,
+    ) {
         self.follow_noise(simd, errors);
         let summary = self.expect(simd, errors, estimates, path);
         self.judge(&summary, is_clipped);
@@ -123,7 +134,11 @@ impl Residual {
         for (model, error) in self.bins.iter_mut().zip(errors) {
             let power = error.load(simd).power() + TINY;
             let level = power + (model.level.load(simd) - power) * memory;
-            let (minimum, noise) = if is_starting { (level, level) } else { (model.minimum.load(simd), model.noise.load(simd)) };
+            let (minimum, noise) = if is_starting {
+                (level, level)
+            } else {
+                (model.minimum.load(simd), model.noise.load(simd))
+            };
             let minimum = (minimum * (1.0 + MINIMUM_RISE)).min(level);
             let quiet = level.simd_lt(minimum * QUIET_RATIO);
             let noise = quiet.select(noise + (power - noise) * NOISE_STEP, noise);
@@ -135,15 +150,24 @@ impl Residual {
 
     /// Works out the cues and the echo that they imply, and compares the error with that.
     #[inline(always)]
-    fn expect<S: Simd>(&mut self, simd: S, errors: &[Bins], estimates: &[Bins], path: &Path) -> Summary {
+    fn expect<S: Simd>(
+        &mut self,
+        simd: S,
+        errors: &[Bins],
+        estimates: &[Bins],
+        path: &Path,
+    ) -> Summary {
         let zero = f32x16::splat(simd, 0.0);
         let mut mean = zero;
         for (model, estimate) in self.bins.iter().zip(estimates) {
             mean += estimate.load(simd).power() * model.say.load(simd);
         }
         let mean = f32x16::splat(simd, mean.reduce_sum());
-        let [mut total, mut expected, mut envelopes, mut excess, mut opposed, mut informed] = [zero; 6];
-        for (index, ((model, error), estimate)) in self.bins.iter_mut().zip(errors).zip(estimates).enumerate() {
+        let [mut total, mut expected, mut envelopes, mut excess, mut opposed, mut informed] =
+            [zero; 6];
+        for (index, ((model, error), estimate)) in
+            self.bins.iter_mut().zip(errors).zip(estimates).enumerate()
+        {
             let (error, estimate) = (error.load(simd), estimate.load(simd));
             let (power, predicted) = (error.power(), estimate.power() + TINY);
             let envelope = refine(simd, &path.envelope, index) * path.coupling();
@@ -153,7 +177,8 @@ impl Residual {
                 mean,
                 envelope,
             ];
-            let mut echo = refine(simd, &path.missed, index) * MISSED_WEIGHT + envelope * self.alarm;
+            let mut echo =
+                refine(simd, &path.missed, index) * MISSED_WEIGHT + envelope * self.alarm;
             for ((cue, stored), share) in cues.into_iter().zip(&mut model.cues).zip(&model.shares) {
                 stored.store(cue);
                 echo = cue.mul_add(share.load(simd), echo);
@@ -180,7 +205,8 @@ impl Residual {
     }
 
     fn judge(&mut self, frame: &Summary, is_clipped: bool) {
-        self.opposition = frame.opposition + OPPOSITION_MEMORY * (self.opposition - frame.opposition);
+        self.opposition =
+            frame.opposition + OPPOSITION_MEMORY * (self.opposition - frame.opposition);
         let opposition = frame.opposition.max(self.opposition).max(0.0);
         let loudness = frame.error / frame.expected;
         let evidence = EXCESS_WEIGHT * (frame.excess - EXCESS_THRESHOLD)
@@ -188,12 +214,18 @@ impl Residual {
         let evidence = evidence.min(EVIDENCE_LIMIT) - OPPOSITION_WEIGHT * opposition * opposition;
         let evidence = if is_clipped { evidence.min(0.0) } else { evidence };
         let prior = self.presence * (1.0 - OFFSET) + (1.0 - self.presence) * ONSET;
-        let odds = prior / (1.0 - prior) * expf(evidence.max(-AGAINST_LIMIT - OPPOSITION_WEIGHT * opposition * opposition).max(-30.0));
+        let odds = prior / (1.0 - prior)
+            * expf(
+                evidence
+                    .max(-AGAINST_LIMIT - OPPOSITION_WEIGHT * opposition * opposition)
+                    .max(-30.0),
+            );
         self.presence = odds / (1.0 + odds);
 
         self.alarm = (self.alarm * ALARM_MEMORY).max(TINY);
         if opposition > ALARM_THRESHOLD {
-            let unexplained = (ALARM_GAIN * (frame.error - frame.expected) / frame.envelope).min(MOST_SHARE);
+            let unexplained =
+                (ALARM_GAIN * (frame.error - frame.expected) / frame.envelope).min(MOST_SHARE);
             self.surge = unexplained.max(0.0);
         } else {
             self.surge = 0.0;
@@ -215,7 +247,8 @@ impl Residual {
                 let old = share.load(simd);
                 let new = old + old * (old * cue.load(simd) * push);
                 let mean = new.reduce_sum() / LANES as f32;
-                share.store((new + (mean - new) * SHARE_DIFFUSION).max(LEAST_SHARE).min(MOST_SHARE));
+                share
+                    .store((new + (mean - new) * SHARE_DIFFUSION).max(LEAST_SHARE).min(MOST_SHARE));
             }
             model.echo.store(model.cues[3].load(simd).mul_add(self.surge, echo));
         }

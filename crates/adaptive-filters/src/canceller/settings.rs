@@ -61,6 +61,14 @@ impl Settings {
         Self { sample_rate, tail_ms, references: 1, microphones: 1, mode }
     }
 
+    /// Checks the settings without making a canceller.
+    ///
+    /// # Errors
+    /// If a setting is outside its range.
+    pub fn check(&self) -> Result<(), Error> {
+        self.layout().map(drop)
+    }
+
     pub(super) fn layout(&self) -> Result<Layout, Error> {
         let Self { sample_rate, tail_ms, references, microphones, mode } = *self;
         let within = |name, value: f64, low, high, range| {

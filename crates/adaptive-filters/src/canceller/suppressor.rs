@@ -67,9 +67,11 @@ impl Suppressor {
         let (block, length) = (layout.block, layout.long_block());
         let (overlap, width) = (block - LOOKAHEAD, width_for(2 * block));
         let fall = |index| rise(length - 1 - index, overlap);
-        let analysis: Vec<f32> = (0..length).map(|index| rise(index, length - overlap) * fall(index)).collect();
+        let analysis: Vec<f32> =
+            (0..length).map(|index| rise(index, length - overlap) * fall(index)).collect();
         let start = length - block - overlap;
-        let synthesis = (start..length).map(|index| (rise(index - start, overlap) * fall(index)).powi(2) / analysis[index]);
+        let synthesis = (start..length)
+            .map(|index| (rise(index - start, overlap) * fall(index)).powi(2) / analysis[index]);
         let mut stream = Stream::new(0);
         Self {
             transform: Transform::from(2 * block),
@@ -93,21 +95,39 @@ impl Suppressor {
     /// Overwrites `removed` with all that is to be taken from the microphone, predicted echo
     /// included. It lags `heard` by a block less [`LOOKAHEAD`].
     #[simd]
-    pub fn step<S: Simd>(&mut self, simd: S, heard: &[f32], path: &Path, is_clipped: bool, removed: &mut [f32]) {
+    pub fn step<S: Simd>(
+        &mut self,
+        simd: S,
+        heard: &[f32],
+        path: &Path,
+        is_clipped: bool,
+        removed: &mut [f32],
+    ) {
         let block = heard.len();
         slide(&mut self.estimates, block).copy_from_slice(&path.estimate);
-        for ((error, heard), estimate) in slide(&mut self.errors, block).iter_mut().zip(heard).zip(&path.estimate) {
+        for ((error, heard), estimate) in
+            slide(&mut self.errors, block).iter_mut().zip(heard).zip(&path.estimate)
+        {
             *error = heard - estimate;
         }
-        for (frame, spectrum) in [(&self.errors, &mut self.error_spectrum), (&self.estimates, &mut self.estimate_spectrum)] {
-            for ((windowed, sample), weight) in self.transform.time.iter_mut().zip(frame).zip(&self.analysis) {
+        for (frame, spectrum) in [
+            (&self.errors, &mut self.error_spectrum),
+            (&self.estimates, &mut self.estimate_spectrum),
+        ] {
+            for ((windowed, sample), weight) in
+                self.transform.time.iter_mut().zip(frame).zip(&self.analysis)
+            {
                 *windowed = sample * weight;
             }
             self.transform.forward(simd, spectrum);
         }
         self.residual.update(simd, &self.error_spectrum, &self.estimate_spectrum, path, is_clipped);
 
-        self.engaged_for = if path.is_audible() { HOLD_BLOCKS + FADE_BLOCKS } else { self.engaged_for.saturating_sub(1) };
+        self.engaged_for = if path.is_audible() {
+            HOLD_BLOCKS + FADE_BLOCKS
+        } else {
+            self.engaged_for.saturating_sub(1)
+        };
         let fade = self.engaged_for as f32 / FADE_BLOCKS as f32;
         self.engagement = (self.engagement + 4.0 / FADE_BLOCKS as f32).min(fade).min(1.0);
         if self.engaged_for > 0 {
@@ -119,11 +139,15 @@ impl Suppressor {
 
         let start = self.errors.len() - self.synthesis.len();
         let (frame, estimates) = (&self.transform.time[start..], &self.estimates[start..]);
-        for (((removed, excess), weight), estimate) in removed.iter_mut().zip(frame).zip(&self.synthesis).zip(estimates) {
+        for (((removed, excess), weight), estimate) in
+            removed.iter_mut().zip(frame).zip(&self.synthesis).zip(estimates)
+        {
             *removed = estimate + excess * weight;
         }
         let ends = frame[block..].iter().zip(&self.synthesis[block..]);
-        for ((removed, overlap), (excess, weight)) in removed.iter_mut().zip(&mut self.overlap).zip(ends) {
+        for ((removed, overlap), (excess, weight)) in
+            removed.iter_mut().zip(&mut self.overlap).zip(ends)
+        {
             *removed += std::mem::replace(overlap, excess * weight);
         }
     }
@@ -134,11 +158,16 @@ impl Suppressor {
         let absence = 1.0 - self.residual.presence;
         let between = |talking: f32, alone: f32| talking * powf(alone / talking, absence);
         let echo_weight = self.severity * between(ECHO_WEIGHT_TALKING, ECHO_WEIGHT_ALONE);
-        let noise_weight = self.engagement * self.severity.min(1.0) * between(NOISE_WEIGHT_TALKING, NOISE_WEIGHT_ALONE);
+        let noise_weight = self.engagement
+            * self.severity.min(1.0)
+            * between(NOISE_WEIGHT_TALKING, NOISE_WEIGHT_ALONE);
         let noise_kept = powf(self.noise_kept, self.engagement);
         let mut seeds = i32x16::load_array_ref(simd, &self.seeds);
-        for ((bins, kept), model) in self.error_spectrum.iter_mut().zip(&mut self.kept).zip(&self.residual.bins) {
-            let (error, echo, noise) = (bins.load(simd), model.echo.load(simd), model.noise.load(simd));
+        for ((bins, kept), model) in
+            self.error_spectrum.iter_mut().zip(&mut self.kept).zip(&self.residual.bins)
+        {
+            let (error, echo, noise) =
+                (bins.load(simd), model.echo.load(simd), model.noise.load(simd));
             let power = error.power();
             let unwanted = echo * echo_weight + noise * noise_weight + TINY;
             let fresh = (power - unwanted).max(0.0);
