@@ -60,7 +60,7 @@ impl Format {
         if !(1..=MAX_RATE).contains(&sample_rate) {
             return Err(format!("it claims {sample_rate} Hz; 1 to {MAX_RATE} can be read"));
         }
-        let is_extensible = number(chunk, 0, 2) == EXTENSIBLE.into() && chunk.len() >= 26;
+        let is_extensible = number(chunk, 0, 2) == u64::from(EXTENSIBLE) && chunk.len() >= 26;
         let tag = number(chunk, if is_extensible { 24 } else { 0 }, 2) as u16;
         let (frame_size, bits) = (number(chunk, 12, 2) as usize, number(chunk, 14, 2) as usize);
         let fits =
@@ -139,7 +139,7 @@ fn number(bytes: &[u8], start: usize, size: usize) -> u64 {
 
 /// Whether a recorder that could not seek made this length up. SoX and ALSA put about 2³¹.
 fn is_made_up(length: u64) -> bool {
-    length == UNKNOWN.into() || (0x7fff_e000..=0x8000_0000).contains(&length)
+    length == u64::from(UNKNOWN) || (0x7fff_e000..=0x8000_0000).contains(&length)
 }
 
 fn fill(input: &mut Input, bytes: &mut [u8]) -> Result<()> {
@@ -174,7 +174,7 @@ pub(super) fn read(input: &mut Input) -> Result<(Format, Option<u64>)> {
             })?;
             let is_unfinished = length == 0 && (whole <= position || is_made_up(whole));
             let length = match long_length {
-                Some(long_length) if length == UNKNOWN.into() => {
+                Some(long_length) if length == u64::from(UNKNOWN) => {
                     Some(long_length).filter(|&length| length > 0)
                 }
                 _ => Some(length).filter(|&length| !is_made_up(length) && !is_unfinished),
