@@ -35,6 +35,14 @@ impl<'a> SparseRow<'a> {
     }
 }
 
+/// A hash of a row's entries, for keying a random stream to its content.
+#[inline]
+pub fn fingerprint(entries: impl Iterator<Item = (u32, f32)>) -> u64 {
+    const ODD: u64 = 0x9e37_79b9_7f4a_7c15;
+    let word = |(index, value): (u32, f32)| u64::from(value.to_bits()) << 32 | u64::from(index);
+    entries.fold(0, |hash, entry| hash.rotate_left(7).wrapping_add(word(entry).wrapping_mul(ODD)))
+}
+
 /// Sparse rows stored end to end (compressed sparse row form).
 ///
 /// ```

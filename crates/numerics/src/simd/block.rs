@@ -2,7 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 use fearless_simd::{f32x16, prelude::*};
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 /// The logical width of every vector.
 pub const LANES: usize = 16;
@@ -128,5 +128,23 @@ impl BlockMatrix {
     pub fn blocks_mut(&mut self) -> &mut [Block] {
         let used = self.rows * self.width();
         &mut self.blocks[..used]
+    }
+}
+
+/// Stored as the rows, the columns and every number, padding included.
+impl Serialize for BlockMatrix {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        (self.rows, self.columns, flat(self.blocks())).serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for BlockMatrix {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let (rows, columns, values) = <(usize, usize, Vec<f32>)>::deserialize(deserializer)?;
+        let (blocks, rest) = values.as_chunks();
+        if !rest.is_empty() || rows.checked_mul(blocks_for(columns)) != Some(blocks.len()) {
+            return Err(de::Error::custom("a matrix does not match its shape"));
+        }
+        Ok(Self { blocks: blocks.iter().copied().map(Block).collect(), rows, columns })
     }
 }
