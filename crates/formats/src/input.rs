@@ -170,7 +170,8 @@ pub fn is_standard_stream(path: &Path) -> bool {
     path.as_os_str() == "-"
 }
 
-pub(crate) fn extension(path: &Path) -> String {
+/// The extension of `path` in lower case, looking past `.gz`; empty if it has none.
+pub fn extension(path: &Path) -> String {
     let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
     let name = name.strip_suffix(".gz").unwrap_or(&name);
     name.rsplit_once('.').map_or("", |(_, extension)| extension).into()
@@ -196,4 +197,11 @@ impl Read for Gzip {
 /// Whether a file that starts with `start` is no text. An export may leave a stray NUL or two.
 pub(crate) fn is_binary(start: &[u8]) -> bool {
     memchr::memchr_iter(0, &start[..start.len().min(1024)]).count() > 2
+}
+
+pub(crate) fn refuse_binary(input: &mut Input) -> Result<()> {
+    if is_binary(input.peek(1024)?) {
+        return Err(input.error("this is not a text file, or it is UTF-16 with no byte-order mark"));
+    }
+    Ok(())
 }

@@ -71,9 +71,7 @@ impl Output {
             }
             _ => {}
         }
-        // Through a symbolic link, the file is replaced and the link kept.
-        let target =
-            fs::canonicalize(path).or_else(|_| std::path::absolute(path)).map_err(failed)?;
+        let target = target_of(path).map_err(failed)?;
         let hidden = hidden_file_beside(&target, existing).map_err(failed)?;
         let file = hidden.as_file().try_clone().map_err(failed)?;
         let sink = match path.extension() {
@@ -98,6 +96,36 @@ impl Output {
         // Opening and closing a named pipe would end its reader.
         let is_device = fs::metadata(&path).is_ok_and(|found| !found.is_file() && !found.is_dir());
         if is_device { Ok(()) } else { Self::create(path, inputs).map(drop) }
+    }
+
+    /// Like [`check`](Self::check), for all the outputs of a job, of which no two may be one file.
+    ///
+    /// # Errors
+    /// Also if two of them are.
+    pub fn check_all(paths: &[&Path], inputs: &[&Path]) -> Result<()> {
+        let mut targets = Vec::new();
+        for path in paths {
+            Self::check(path, inputs)?;
+            let target = target_of(path).map_err(|failure| Error::io(path, failure))?;
+            if targets.contains(&target) && target != Path::new("/dev/null") {
+                return Err(Error::invalid(
+                    path,
+                    "this is named for two outputs; give each its own",
+                ));
+            }
+            targets.push(target);
+        }
+        Ok(())
+    }
+
+    /// Writes `bytes` as the whole file at `path`, which the job has [checked](Self::check).
+    ///
+    /// # Errors
+    /// As for [`create`](Self::create) and [`finish`](Self::finish).
+    pub fn save(path: impl AsRef<Path>, bytes: impl AsRef<[u8]>) -> Result<()> {
+        let mut output = Self::create(path, &[])?;
+        output.put(bytes)?;
+        output.finish()
     }
 
     fn new(name: &Path, sink: Sink, pending: Option<(NamedTempFile, PathBuf)>) -> Self {
@@ -174,6 +202,15 @@ pub fn unfinished_path(path: &Path) -> PathBuf {
     };
     let free = (1..).map(candidate).find(|name| name.symlink_metadata().is_err());
     free.expect("a folder holds finitely many files")
+}
+
+/// The file that writing `path` replaces. Through a symbolic link, the link itself is kept.
+fn target_of(path: &Path) -> io::Result<PathBuf> {
+    fs::canonicalize(path).or_else(|_| {
+        let path = std::path::absolute(path)?;
+        let folder = fs::canonicalize(path.parent().unwrap_or(&path))?;
+        Ok(folder.join(path.file_name().unwrap_or_default()))
+    })
 }
 
 fn is_read_from(output: &Path, input: &Path) -> bool {

@@ -77,6 +77,13 @@ pub struct Counts {
     pub unseen: Vec<f32>,
 }
 
+impl From<SparseRows> for Counts {
+    /// Documents with no unseen words.
+    fn from(rows: SparseRows) -> Self {
+        Self { unseen: vec![0.0; rows.len()], rows }
+    }
+}
+
 /// Counts a [`Vocabulary`]'s terms in texts. It gets faster as it meets their words.
 #[derive(Clone, Debug)]
 pub struct Counter<'a> {

@@ -1,7 +1,7 @@
 //! A model's terms, and all that is needed to find them in new text.
 
 use std::borrow::Cow;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use hashbrown::{HashMap, HashSet};
 use rust_stemmers::Stemmer;
@@ -23,7 +23,7 @@ pub struct Vocabulary {
     pub(crate) stop_words: Vec<String>,
     pub(crate) terms: Vec<String>,
     #[serde(skip)]
-    pub(crate) index: OnceLock<Index>,
+    pub(crate) index: OnceLock<Arc<Index>>,
 }
 
 /// The look-up tables that follow from a vocabulary.
@@ -109,7 +109,7 @@ impl Vocabulary {
     }
 
     pub(crate) fn index(&self) -> &Index {
-        self.index.get_or_init(|| Index::new(self))
+        self.index.get_or_init(|| Arc::new(Index::new(self)))
     }
 }
 

@@ -18,12 +18,14 @@ mod chunk;
 mod columns;
 mod folder;
 mod json;
+mod word_list;
 
 use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 
 pub use chunk::Documents;
 use columns::{Sample, Selection};
+pub use word_list::read_word_list;
 
 use crate::table::{self, Header, Records, Table};
 use crate::{Block, Blocks, Encoding, Input, Result, map_in_order, read_ahead};
@@ -83,12 +85,8 @@ impl Format {
     /// # Errors
     /// If reading fails, or it is not text.
     pub fn detect(input: &mut Input, options: &Options) -> Result<Self> {
+        crate::input::refuse_binary(input)?;
         let start = input.peek(columns::SAMPLE_BYTES)?.to_vec();
-        if crate::input::is_binary(&start) {
-            return Err(
-                input.error("this is not a text file, or it is UTF-16 with no byte-order mark")
-            );
-        }
         let marks: Vec<_> =
             start.iter().filter(|byte| !byte.is_ascii_whitespace()).take(3).collect();
         if let [b'{', b'"' | b'}', ..] | [b'[', b'{', b'"'] = marks[..] {

@@ -124,3 +124,16 @@ proptest! {
         prop_assert!(read(&text, &Options::default()).unwrap_or_default().len() <= text.lines().count());
     }
 }
+
+#[test]
+fn word_lists_read_alike_however_they_are_typed() {
+    for list in [
+        "the\ndon't\n#tag\n",
+        "# My list\r\n\r\n the | an article\r\ndon't  # a verb\r\n#tag",
+        "the, don't; #tag",
+        "[\"the\", \"don't\",\n '#tag']",
+    ] {
+        let words = formats::documents::read_word_list(Input::from_bytes("list", list)).unwrap();
+        assert_eq!(words, ["the", "don't", "#tag"], "{list}");
+    }
+}

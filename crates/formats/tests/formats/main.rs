@@ -2,6 +2,7 @@
 
 mod corpus;
 mod documents;
+mod fuzz;
 mod input;
 mod model_file;
 mod output;

@@ -57,3 +57,14 @@ fn permissions_are_those_of_the_old_file_or_of_any_new_one() {
     Output::create(&path, &[]).unwrap().finish().unwrap();
     assert_eq!(mode(&path), 0o600);
 }
+
+#[test]
+fn two_outputs_may_not_be_one_file() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::create_dir(folder.path().join("below")).unwrap();
+    let [first, same, other] = ["a", "below/../a", "b"].map(|name| folder.path().join(name));
+    assert!(Output::check_all(&[&first, &other], &[]).is_ok());
+    let error = Output::check_all(&[&first, &same], &[]).unwrap_err();
+    assert!(error.to_string().contains("two outputs"), "{error}");
+    assert!(Output::check_all(&["-".as_ref(), "-".as_ref()], &[]).is_err());
+}
