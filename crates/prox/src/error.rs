@@ -41,6 +41,9 @@ pub enum Error {
     /// The conjugate of a non-convex function was asked for.
     #[error("only a convex function has a conjugate whose proximity operator is known")]
     NotConvex,
+    /// Settings that are legal one by one do not go together.
+    #[error("{0}")]
+    Unsupported(&'static str),
     /// The smooth part of an objective gave NaN or an infinity where no shorter step avoids it.
     #[error("the objective or its gradient is not finite at iteration {iteration}")]
     NotFinite {

@@ -24,7 +24,8 @@ pub struct Coherence {
 }
 
 fn pairs(words: &[u32]) -> impl Iterator<Item = (usize, usize)> {
-    (0..words.len()).flat_map(move |i| words[..i].iter().map(move |&other| (words[i] as usize, other as usize)))
+    (0..words.len())
+        .flat_map(move |i| words[..i].iter().map(move |&other| (words[i] as usize, other as usize)))
 }
 
 impl Coherence {
@@ -39,7 +40,8 @@ impl Coherence {
             }
             places[term as usize]
         };
-        let topics: Vec<Vec<u32>> = top_terms.iter().map(|terms| terms.iter().map(&mut place_of).collect()).collect();
+        let topics: Vec<Vec<u32>> =
+            top_terms.iter().map(|terms| terms.iter().map(&mut place_of).collect()).collect();
         let together = vec![0; topics.iter().map(|words| pairs(words).count()).sum()];
         Self { places, topics, documents: 0, alone: vec![0; distinct as usize + 1], together }
     }
@@ -104,7 +106,9 @@ fn count_presence<S: Simd>(_simd: S, counts: &mut Coherence, presence: &[[u64; W
     for (place, alone) in counts.alone.iter_mut().enumerate() {
         *alone += shared(place, place);
     }
-    for ((i, j), together) in counts.topics.iter().flat_map(|words| pairs(words)).zip(&mut counts.together) {
+    for ((i, j), together) in
+        counts.topics.iter().flat_map(|words| pairs(words)).zip(&mut counts.together)
+    {
         *together += shared(i, j);
     }
 }

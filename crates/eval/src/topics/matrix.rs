@@ -20,8 +20,10 @@ impl TopicMatrix {
             totals.iter_mut().zip(row).for_each(|(total, &weight)| *total += f64::from(weight));
         }
         let uniform = topics as f64 / weights.len() as f64;
-        let (scales, floors): (Vec<f64>, Vec<f64>) =
-            totals.iter().map(|&total| if total > 0.0 { (1.0 / total, 0.0) } else { (0.0, uniform) }).unzip();
+        let (scales, floors): (Vec<f64>, Vec<f64>) = totals
+            .iter()
+            .map(|&total| if total > 0.0 { (1.0 / total, 0.0) } else { (0.0, uniform) })
+            .unzip();
         for row in weights.chunks_exact_mut(topics) {
             for ((weight, scale), floor) in row.iter_mut().zip(&scales).zip(&floors) {
                 *weight = (f64::from(*weight) * scale + floor) as f32;

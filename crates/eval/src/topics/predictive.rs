@@ -33,7 +33,8 @@ impl LogPredictive {
         let (mut total, mut tokens) = (0.0, 0.0);
         for (term, count) in held_out.iter().filter(|&(term, _)| (term as usize) < topics.terms()) {
             let pairs = topics.term(term as usize).iter().zip(mixture);
-            let probability: f64 = pairs.map(|(&beta, &theta)| f64::from(beta) * f64::from(theta)).sum();
+            let probability: f64 =
+                pairs.map(|(&beta, &theta)| f64::from(beta) * f64::from(theta)).sum();
             total += f64::from(count) * ln(probability + SMOOTHING);
             tokens += f64::from(count);
         }
@@ -73,13 +74,18 @@ fn mean(total: f64, count: f64) -> f64 {
 ///
 /// A token is held out with probability `held_out_share`. The draws depend on `seed` and on the
 /// document's content alone, so a document splits the same way wherever it stands.
-pub fn split_tokens(documents: &SparseRows, held_out_share: f64, seed: u64) -> (SparseRows, SparseRows) {
+pub fn split_tokens(
+    documents: &SparseRows,
+    held_out_share: f64,
+    seed: u64,
+) -> (SparseRows, SparseRows) {
     let (mut observed, mut held_out) = (SparseRows::new(), SparseRows::new());
     for document in documents.iter() {
         let mut stream = Stream::keyed(seed, &[fingerprint(document.iter())]);
         for (term, count) in document.iter() {
             let pieces = count.ceil().clamp(1.0, MAX_PIECES);
-            let held = (0..pieces as u32).filter(|_| stream.bernoulli(held_out_share)).count() as f32;
+            let held =
+                (0..pieces as u32).filter(|_| stream.bernoulli(held_out_share)).count() as f32;
             for (part, share) in [(&mut observed, pieces - held), (&mut held_out, held)] {
                 if share > 0.0 {
                     part.push_entry(term, share * (count / pieces));
