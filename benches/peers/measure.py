@@ -39,7 +39,9 @@ def run(*command: object) -> Run:
         return usage.ru_utime + usage.ru_stime
 
     start = children_seconds()
-    done = subprocess.run([str(part) for part in command], capture_output=True, text=True)
+    done = subprocess.run(
+        [str(part) for part in command], capture_output=True, text=True, check=False
+    )
     if done.returncode != 0:
         raise SystemExit(f"{command[0]} failed:\n{done.stderr}")
     return Run(children_seconds() - start, done.stdout)

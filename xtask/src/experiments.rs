@@ -41,6 +41,9 @@ pub fn experiments() -> Vec<Experiment> {
     let mut all = Vec::new();
     // The GS-OPT paper.
 
+    // GS-OPT beyond its paper.
+    all.push(crate::nonconvex::EXPERIMENT);
+
     // The PDA slides.
 
     all.sort_by_key(|experiment: &Experiment| experiment.work.name());

@@ -9,6 +9,7 @@ mod context;
 mod experiments;
 pub mod fetch;
 mod findings;
+mod nonconvex;
 pub mod reproduce;
 pub mod snapshots;
 pub mod test;
@@ -17,3 +18,8 @@ mod workspace;
 pub use context::{Context, Source, timed};
 pub use experiments::{Experiment, Work, experiments};
 pub use findings::{Cell, Chart, Claim, Findings, Measure, Table, Verdict};
+
+/// Runs the manual's examples.
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/optimisation.md")]
+struct OptimisationManual;

@@ -9,7 +9,7 @@ use crate::{Axis, Point, Series};
 /// A line with more points than this has no markers.
 const MAX_MARKERS: usize = 16;
 const TITLE_HEIGHT: u32 = 26;
-const CHART_SIZE: (u32, u32) = (440, 310);
+const CHART_SIZE: (u32, u32) = (440, 324);
 const IMAGE_SIZE: (u32, u32) = (122, 122 + TITLE_HEIGHT);
 const BAR_HEIGHT: u32 = 22;
 const AXIS_HEIGHT: u32 = 44;
@@ -91,7 +91,9 @@ fn draw_lines(area: &Area<'_>, x: &Axis, y: &Axis, series: &[Series], legend: &[
     let x_scale = x.fit(points().map(|point| point.x));
     let y_scale = y.fit(points().flat_map(|p| [p.y - p.spread, p.y, p.y + p.spread]));
     let mut chart = ChartBuilder::on(area)
+        .margin_left(10)
         .margin_right(22)
+        .margin_bottom(14)
         .x_label_area_size(AXIS_HEIGHT)
         .y_label_area_size(68)
         .build_cartesian_2d(x_scale, y_scale)?;
@@ -111,7 +113,7 @@ fn draw_lines(area: &Area<'_>, x: &Axis, y: &Axis, series: &[Series], legend: &[
         if points.iter().any(|point| point.spread > 0.0) {
             let outline: Vec<_> =
                 points.iter().map(at(1.0)).chain(points.iter().rev().map(at(-1.0))).collect();
-            chart.draw_series([Polygon::new(outline, colour.mix(0.14))])?;
+            chart.draw_series([Polygon::new(outline, colour.mix(0.1))])?;
         }
         let (path, pen) = (points.iter().map(at(0.0)), colour.stroke_width(2));
         if style::is_dashed(index) {
