@@ -82,26 +82,38 @@ impl Stream {
         }
     }
 
-    /// The logarithm of a Gamma(`shape`, 1) draw, by Marsaglia and Tsang's method.
-    ///
-    /// For a small shape the draw itself often underflows to zero.
+    /// A Gamma(`shape`, 1) draw, by Marsaglia and Tsang's method.
     ///
     /// # Panics
-    /// Unless `shape` is positive and finite.
-    pub fn ln_gamma(&mut self, shape: f64) -> f64 {
-        assert!(shape > 0.0 && shape.is_finite(), "a Gamma shape is positive and finite");
-        if shape < 1.0 {
-            return self.ln_gamma(shape + 1.0) + ln(1.0 - self.uniform()) / shape;
-        }
+    /// Unless `shape` is finite and at least 1.
+    pub fn gamma(&mut self, shape: f64) -> f64 {
+        assert!(shape >= 1.0 && shape.is_finite(), "this Gamma shape is finite and at least 1");
         let d = shape - 1.0 / 3.0;
         loop {
             let x = self.normal();
             let root = 1.0 + x / (9.0 * d).sqrt();
             let v = root * root * root;
-            if v > 0.0 && ln(1.0 - self.uniform()) < 0.5 * x * x + d * (1.0 - v + ln(v)) {
-                return ln(d * v);
+            if v <= 0.0 {
+                continue;
+            }
+            let u = 1.0 - self.uniform();
+            // The first bound accepts most draws without a logarithm.
+            if u < 1.0 - 0.0331 * (x * x) * (x * x) || ln(u) < 0.5 * x * x + d * (1.0 - v + ln(v)) {
+                return d * v;
             }
         }
+    }
+
+    /// The logarithm of a Gamma(`shape`, 1) draw, which for a small shape would itself underflow.
+    ///
+    /// # Panics
+    /// Unless `shape` is positive and finite.
+    pub fn ln_gamma(&mut self, shape: f64) -> f64 {
+        assert!(shape > 0.0, "a Gamma shape is positive");
+        if shape < 1.0 {
+            return ln(self.gamma(shape + 1.0)) + ln(1.0 - self.uniform()) / shape;
+        }
+        ln(self.gamma(shape))
     }
 
     /// Overwrites `point` with a draw from the symmetric Dirichlet(`concentration`).

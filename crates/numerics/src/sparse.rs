@@ -31,8 +31,19 @@ impl<'a> SparseRow<'a> {
     /// The sum of the values: a document's length in tokens.
     #[inline]
     pub fn total(&self) -> f64 {
-        self.values.iter().map(|&value| f64::from(value)).sum()
+        total(self.values)
     }
+}
+
+/// The sum of `values`, in double precision and in an order that suits vectors.
+#[inline]
+pub fn total(values: &[f32]) -> f64 {
+    let (groups, rest) = values.as_chunks::<8>();
+    let mut sums = [0.0; 8];
+    for group in groups {
+        sums.iter_mut().zip(group).for_each(|(sum, &value)| *sum += f64::from(value));
+    }
+    rest.iter().fold(sums.iter().sum(), |sum, &value| sum + f64::from(value))
 }
 
 /// A hash of a row's entries, for keying a random stream to its content.
