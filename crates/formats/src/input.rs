@@ -92,7 +92,7 @@ impl Input {
         Self { name, peeked: Cursor::default(), rest: Box::new(reader), is_stream }
     }
 
-    fn wrap<R: Read + Send + 'static>(self, adaptor: impl FnOnce(Self) -> R) -> Self {
+    pub(crate) fn wrap<R: Read + Send + 'static>(self, adaptor: impl FnOnce(Self) -> R) -> Self {
         let (name, is_stream) = (self.name.clone(), self.is_stream);
         Self::plain(name, adaptor(self), is_stream)
     }

@@ -72,8 +72,8 @@ impl Sample {
         names.iter().any(|name| same_name(name, &self.names[column]))
     }
 
-    /// The one column that holds the text.
-    fn text_column(&self, id: Option<usize>) -> Result<usize, String> {
+    /// The one column that holds the text. Only prose can stand in for the `usual` columns.
+    fn text_column(&self, id: Option<usize>, usual: &[String]) -> Result<usize, String> {
         let mean_words =
             |column: usize| self.tallies[column].0 as f64 / self.tallies[column].1.max(1) as f64;
         let tests: [&dyn Fn(usize) -> bool; 4] = [
@@ -85,7 +85,8 @@ impl Sample {
             &|column| mean_words(column) > 0.0,
             &|_| true,
         ];
-        for test in tests {
+        let has_choice = self.names.len() > 1 + usize::from(id.is_some());
+        for test in &tests[..if has_choice && !usual.is_empty() { 2 } else { 4 }] {
             let found: Vec<_> =
                 (0..self.names.len()).filter(|&at| Some(at) != id && test(at)).collect();
             match found[..] {
@@ -100,7 +101,10 @@ impl Sample {
                 }
             }
         }
-        Err("no column holds text".into())
+        Err(format!(
+            "none of the columns {} seems to hold the text; name it with --text-column",
+            list_columns(&self.names)
+        ))
     }
 }
 
@@ -126,7 +130,7 @@ impl Selection {
                     options.text_columns.iter().map(find).collect::<Result<_, _>>()?
                 }
                 Ok(usual) if !usual.is_empty() => usual,
-                _ => vec![sample.text_column(id)?],
+                _ => vec![sample.text_column(id, &options.usual_text_columns)?],
             };
             let keep = options.keep.iter().map(find).collect::<Result<_, _>>()?;
             Ok(Self { names: sample.names.clone(), text, id, keep })

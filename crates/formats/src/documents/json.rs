@@ -8,6 +8,7 @@ use serde::de::{DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess,
 use serde_json::Value;
 
 use super::columns::{SAMPLE_RECORDS, Sample, Selection};
+use super::json_dialects::{ArrayItems, repaired};
 use super::{Documents, ITEM_END, Options};
 use crate::table::find_column;
 use crate::{Block, Blocks, Error, Input, Result};
@@ -18,15 +19,12 @@ const MAX_COLUMNS: usize = 1000;
 /// How far to look for a named key that the first records lack.
 const MAX_SAMPLE_BYTES: usize = 16 << 20;
 
-const ONE_A_LINE: &str = "JSON Lines has one whole object on each line";
+const EXPECTED: &str = "expected one whole JSON object on each line, or one array of objects";
 
-pub(super) fn refuse_array(input: &mut Input) -> Result<()> {
-    if input.peek(64)?.trim_ascii_start().starts_with(b"[") {
-        return Err(input.error(format_args!(
-            "this is a JSON array, and {ONE_A_LINE}; jq -c '.[]' converts it"
-        )));
-    }
-    Ok(())
+/// The records of `input`, a line each, whether it is JSON Lines or one array.
+pub(super) fn blocks(mut input: Input) -> Result<Blocks> {
+    let is_array = input.peek(64)?.trim_ascii_start().starts_with(b"[");
+    Ok(Blocks::new(if is_array { input.wrap(ArrayItems::new) } else { input }))
 }
 
 /// The lines of `block` that are not blank, with their numbers.
@@ -35,9 +33,16 @@ fn records(block: &Block) -> Result<impl Iterator<Item = (&str, u64)>> {
     Ok(lines.filter(|(line, _)| !line.trim_start().is_empty()))
 }
 
-fn fault(block: &Block, line: u64, failure: &serde_json::Error) -> Error {
-    let reason = failure.to_string().replace(" at line 1 column ", " at byte ");
-    Error::invalid(block.file(), format_args!("{reason}; {ONE_A_LINE}")).at_line(line)
+/// Applies `parser` to a record, repairing that only if it must.
+fn parse<T>(
+    block: &Block,
+    (record, line): (&str, u64),
+    mut parser: impl FnMut(&str) -> serde_json::Result<T>,
+) -> Result<T> {
+    parser(record).or_else(|_| parser(&repaired(record))).map_err(|failure| {
+        let reason = failure.to_string().replace(" at line 1 column ", " at byte ");
+        Error::invalid(block.file(), format_args!("{reason}; {EXPECTED}")).at_line(line)
+    })
 }
 
 /// Reads the first blocks, and notes their keys.
@@ -51,12 +56,11 @@ pub(super) fn sample(blocks: &mut Blocks, options: &Options) -> Result<(Vec<Bloc
         && wants_more(seen, &sample)
         && let Some(block) = blocks.next().transpose()?
     {
-        for (record, line) in records(&block)? {
+        for record in records(&block)? {
             if !wants_more(seen, &sample) {
                 break;
             }
-            let object =
-                serde_json::from_str(record).map_err(|failure| fault(&block, line, &failure))?;
+            let object = parse(&block, record, |record| serde_json::from_str(record))?;
             note_keys(&mut sample, "", &object);
             seen += 1;
         }
@@ -96,10 +100,12 @@ pub(super) fn decode(block: &Block, selection: &Selection) -> Result<Documents> 
     let mut documents = selection.no_documents(block.bytes().len());
     let mut cells = vec![String::new(); selection.names.len()];
     for (record, line) in records(block)? {
-        wanted.iter().for_each(|&(_, column)| cells[column].clear());
-        let mut parser = serde_json::Deserializer::from_str(record);
-        let parsed = parser.deserialize_map(Object { wanted: &wanted, cells: &mut cells });
-        parsed.and_then(|()| parser.end()).map_err(|failure| fault(block, line, &failure))?;
+        parse(block, (record, line), |record| {
+            wanted.iter().for_each(|&(_, column)| cells[column].clear());
+            let mut parser = serde_json::Deserializer::from_str(record);
+            parser.deserialize_map(Object { wanted: &wanted, cells: &mut cells })?;
+            parser.end()
+        })?;
         selection.push(&mut documents, line, |column| &cells[column]);
     }
     Ok(documents)

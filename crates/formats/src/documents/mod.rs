@@ -18,6 +18,7 @@ mod chunk;
 mod columns;
 mod folder;
 mod json;
+mod json_dialects;
 mod word_list;
 
 use std::path::Path;
@@ -40,7 +41,8 @@ pub enum Format {
     Lines,
     /// CSV or TSV, a document a row.
     Table,
-    /// A JSON object a line. Nested keys are columns with dotted names, such as `user.name`.
+    /// A JSON object a line, or one array of them. Nested keys are columns with dotted names, such
+    /// as `user.name`.
     JsonLines,
 }
 
@@ -114,7 +116,7 @@ impl Reader {
     ///
     /// # Errors
     /// If reading fails, a named column is missing, or the text's column is ambiguous.
-    pub fn new(mut input: Input, format: Format, options: &Options) -> Result<Self> {
+    pub fn new(input: Input, format: Format, options: &Options) -> Result<Self> {
         let name = input.name().clone();
         match format {
             Format::Lines => {
@@ -132,8 +134,7 @@ impl Reader {
                 }))
             }
             Format::JsonLines => {
-                json::refuse_array(&mut input)?;
-                let mut blocks = Blocks::new(input);
+                let mut blocks = json::blocks(input)?;
                 let (first, sample) = json::sample(&mut blocks, options)?;
                 let selection = Selection::choose(&name, &sample, options)?;
                 let blocks = first.into_iter().map(Ok).chain(blocks);

@@ -66,10 +66,12 @@ impl Layout {
             }
             length = (4 * length).min(MAX_LINE_BYTES + 1);
         };
-        if rows.is_empty() {
+        if rows.is_empty() && length <= MAX_LINE_BYTES {
+            return Err(input.error("the table is empty"));
+        } else if rows.is_empty() {
             let limit = MAX_LINE_BYTES >> 20;
             return Err(
-                input.error(format_args!("there is no row here, or none under {limit} MiB"))
+                input.error(format_args!("the first row is longer than the limit of {limit} MiB"))
             );
         }
         Ok(Self::of_rows(separator, &rows, options))
@@ -162,7 +164,7 @@ fn split_sample(text: &str, is_all: bool, is_tsv: bool, expected: &[&str]) -> (u
     }
     let mut best = (0.0, split(ONE_COLUMN, 1));
     let starts_with_name = best.1.1.first().is_some_and(|row| row.count_of(expected) > 0);
-    for separator in SEPARATORS.into_iter().filter(|&separator| !is_tsv || separator == b'\t') {
+    for separator in SEPARATORS {
         let (_, rows) = split(separator, 1);
         let widths = rows.iter().map(|row| row.cells.len());
         let (width, count) = mode(widths.clone().filter(|&width| width > 1));
@@ -173,7 +175,9 @@ fn split_sample(text: &str, is_all: bool, is_tsv: bool, expected: &[&str]) -> (u
         // A split first row with ragged rows below it is a broken table, not a single column.
         let splits_first = rows.first().is_some_and(|row| row.cells.len() > 1);
         let score = share + f64::from(u8::from(has_names));
-        if (has_names || !starts_with_name && (share >= 0.5 || splits_first)) && score > best.0 {
+        // Only names can overrule an extension that promises tabs.
+        let may_guess = !starts_with_name && (!is_tsv || separator == b'\t');
+        if (has_names || may_guess && (share >= 0.5 || splits_first)) && score > best.0 {
             best = (score, (separator, rows));
         }
     }

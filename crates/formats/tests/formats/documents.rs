@@ -76,7 +76,6 @@ fn bad_json_and_missing_columns_are_named() {
     let deep = format!("{{\"text\":{}}}", "[".repeat(100_000));
     for (text, expected) in [
         ("{\"text\":\"a\"}\n{\"text\":\"b\n", "line 2: EOF while parsing"),
-        ("[{\"text\":\"a\"}]", "JSON array"),
         (&deep, "recursion limit"),
         ("{\"text\":\"a\"}", "no column \"date\"; the columns are \"text\""),
         ("just a line", "no column \"date\""),
@@ -136,4 +135,32 @@ fn word_lists_read_alike_however_they_are_typed() {
         let words = formats::documents::read_word_list(Input::from_bytes("list", list)).unwrap();
         assert_eq!(words, ["the", "don't", "#tag"], "{list}");
     }
+}
+
+#[test]
+fn a_json_array_reads_like_json_lines_and_keeps_its_line_numbers() {
+    let pretty =
+        "[\r\n {\r\n  \"text\": \"a ], \\\" b\",\n  \"x\": [1, {}]\n },\n\n {\"text\": \"c\"}\n]\n";
+    for array in [pretty, &pretty.replace(['\r', '\n'], "")] {
+        assert_eq!(read(array, &Options::default()).unwrap(), ["1|a ], \" b", "2|c"]);
+    }
+    let error = |text: &str| read(text, &Options::default()).unwrap_err();
+    assert!(error(&pretty.replace("\"c\"", "c")).starts_with("d, line 7:"));
+    assert!(error(r#"[{"text": "a"},"#).contains("cut short"));
+}
+
+#[test]
+fn what_python_writes_beyond_json_is_read() {
+    let lines = r#"{"text": "NaN \ud83d\ude00 \\ud83d \ud83d", "x": -Infinity}"#.to_owned()
+        + "\n{\"text\": NaN}";
+    assert_eq!(read(&lines, &Options::default()).unwrap(), ["1|NaN 😀 \\ud83d \u{fffd}", "2|"]);
+}
+
+#[test]
+fn names_overrule_a_wrong_extension_and_labels_never_stand_in_for_the_usual_text() {
+    let input = Input::from_bytes("a.tsv", "id;text\n7;one, two\n");
+    let mut reader = Reader::new(input, Format::Table, &Options::default()).unwrap();
+    assert_eq!(all(&mut reader).unwrap(), ["7|one, two"]);
+    let options = Options { usual_text_columns: vec!["story".into()], ..Options::default() };
+    assert!(read("id,year,desk\n1,2024,sport\n", &options).unwrap_err().contains("--text-column"));
 }

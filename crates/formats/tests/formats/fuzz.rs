@@ -113,6 +113,7 @@ fn damaged_json_lines_are_refused_or_give_documents_in_order() {
     let good = &[
         "{\"id\":1,\"text\":\"a \\\"b\\\" \\u00e9\",\"tags\":[\"x\",2.5,null]}\n\n{\"Text\":null,\"u\":{\"v\":true}}\n",
         "{\"post\":{\"body\":\"one two three\",\"é\":1},\"tags\":{\"k\":[[]]}}\n{\"post\":null}",
+        "[\n {\"text\": \"a \\ud83d\\ude00 \\ud83d\",\n  \"tags\": NaN},\n {\"text\": \"],\"}\n]\n",
     ];
     fuzz(good, |input, length| read_documents(input, length, Format::JsonLines));
 }
