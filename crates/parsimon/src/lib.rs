@@ -4,4 +4,4 @@ pub mod echo;
 pub mod linear;
 pub mod topics;
 
-pub use {adaptive_filters, eval, lda, opt_core, prox};
+pub use {adaptive_filters, eval, lda, opt_core, prox, text};

@@ -8,7 +8,7 @@ pub(crate) use view::{FLOOR, Reading, View};
 
 use eval::topics::TopicMatrix;
 use numerics::simd::{Block, BlockMatrix, flat_mut};
-use numerics::sparse::SparseRows;
+use numerics::sparse::{SparseRow, SparseRows};
 use serde::{Deserialize, Serialize};
 
 use crate::batch::Batch;
@@ -132,6 +132,23 @@ impl Topics {
         seed: u64,
     ) -> Result<Vec<f32>, Error> {
         Ok(expectation::infer(self, inference, &Batch::new(documents.iter(), self.terms())?, seed))
+    }
+
+    /// `Σⱼ dⱼ ln Σₖ θₖ βₖⱼ` for the counts `d` of `document` and the `mixture` `θ`. Unlike
+    /// [`to_matrix`](Self::to_matrix), it touches only the document's terms.
+    ///
+    /// # Panics
+    /// If the document has a term that the model lacks.
+    pub fn log_probability(&self, mixture: &[f32], document: SparseRow<'_>) -> f64 {
+        let (gains, floors) = self.to_probability();
+        let factors = numerics::simd::flat(&gains).iter().zip(numerics::simd::flat(&floors));
+        let of_entry = |(term, count): (u32, f32)| {
+            let parts = self.stored.values(term as usize).iter().zip(factors.clone()).zip(mixture);
+            let parts =
+                parts.map(|((stored, (gain, floor)), share)| (stored * gain + floor) * share);
+            f64::from(count) * numerics::math::ln(parts.map(f64::from).sum())
+        };
+        document.iter().map(of_entry).sum()
     }
 
     /// The gains and floors for which a probability is `gain·stored + floor`; both are zero in
