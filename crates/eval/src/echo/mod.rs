@@ -6,6 +6,8 @@
 //! assert!((eval::echo::erle_db(&microphone, &output) - 20.0).abs() < 1e-9);
 //! ```
 
+pub mod synthetic;
+
 use numerics::math::log10;
 
 /// Added to both energies of a ratio, so that silence over silence is 0 dB.
