@@ -14,6 +14,9 @@ pub enum Error {
         /// What is legal, worded to follow "must be".
         range: &'static str,
     },
+    /// The metric or the penalty of PAPA, APFBS or PDA is not legal.
+    #[error(transparent)]
+    Learner(#[from] prox::Error),
 }
 
 impl Error {

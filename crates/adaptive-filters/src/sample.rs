@@ -6,6 +6,12 @@ const LARGEST: f32 = 65_536.0;
 /// Smaller magnitudes count as zero: their powers would be subnormal, and slow.
 const SMALLEST: f32 = 1e-12;
 
+/// `value` within `±largest`, or zero if it is not finite or next to nothing.
+#[inline(always)]
+pub(crate) fn tame(value: f32, largest: f32) -> f32 {
+    if (SMALLEST..=f32::MAX).contains(&value.abs()) { value.clamp(-largest, largest) } else { 0.0 }
+}
+
 /// An audio sample: `i16`, or `f32` with full scale at ±1.
 pub trait Sample: Copy {
     /// The value with full scale at ±1. NaN and the infinities count as silence.
@@ -18,11 +24,7 @@ pub trait Sample: Copy {
 impl Sample for f32 {
     #[inline(always)]
     fn to_f32(self) -> f32 {
-        if (SMALLEST..=f32::MAX).contains(&self.abs()) {
-            self.clamp(-LARGEST, LARGEST)
-        } else {
-            0.0
-        }
+        tame(self, LARGEST)
     }
 
     #[inline(always)]

@@ -4,6 +4,7 @@ use fearless_simd::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::clock::Clock;
+use super::loudspeaker::Loudspeaker;
 use super::microphone::Microphone;
 use super::reference::{Reference, Transforms};
 use super::settings::{GRAIN, Layout};
@@ -20,6 +21,8 @@ pub(super) const MAX_DELAY_MS: f32 = 1500.0;
 const WORKING: f32 = 0.25;
 /// How many lags may contradict a remembered path before it is given up.
 const ATTEMPTS: u32 = 12;
+/// So many of those are put down to chance, and do not move the reference.
+const PATIENCE: u32 = 3;
 
 /// The filters as they were when they last worked, to be put back after a jump in the delay.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -98,11 +101,14 @@ impl Alignment {
             (self.memory.lead, self.memory.attempts_left) = (lead, ATTEMPTS);
         } else if self.memory.attempts_left > 0 && (lead - self.memory.lead).abs() > self.blur() {
             self.memory.attempts_left -= 1;
-            if self.recall(simd, parts, lag) {
+            if self.recall(simd, parts, lag) || self.memory.attempts_left >= ATTEMPTS - PATIENCE {
                 return;
             }
         }
         if is_misplaced && step != 0.0 {
+            if !is_working {
+                parts.reference.loudspeaker = Loudspeaker::default();
+            }
             self.shift(simd, parts, step);
         }
     }

@@ -7,11 +7,11 @@
 use serde::{Deserialize, Serialize};
 
 /// The share of a timing error that is corrected at once.
-const PROPORTIONAL: f32 = 0.3;
+const PROPORTIONAL: f32 = 0.35;
 /// The share of a timing error that is put down to drift, in each long block.
 const INTEGRAL: f32 = 0.016;
 /// The sharpness below which a measurement is mostly noise, at 16 kHz.
-const DULL: f32 = 400.0;
+const DULL: f32 = 500.0;
 /// The largest believable timing error of one long block, in samples at 16 kHz.
 const MAX_LATENESS: f32 = 0.2;
 /// Real clocks agree far better than this.

@@ -95,6 +95,9 @@ impl Engine {
                 path.precise.testify(simd, reference, &mut timing, &mut curve);
             }
             path.learn(simd, transforms, reference);
+            if is_time_to_look {
+                path.study_room(simd);
+            }
         }
         if is_audible {
             reference.loudspeaker.learn(&curve);
@@ -102,6 +105,7 @@ impl Engine {
         }
         let mut parts = Parts { transforms, reference, microphones };
         if is_time_to_look && let Some(lag) = self.finder.look(simd) {
+            parts.microphones.iter_mut().for_each(|microphone| microphone.path.confirm());
             alignment.follow(simd, &mut parts, (lag * (layout.block / GRAIN) as isize) as f64);
         }
         alignment.confine(simd, &mut parts);

@@ -13,6 +13,12 @@ use serde::{Deserialize, Serialize};
 use super::signal::TINY;
 use crate::spectrum::{Bins, Frames, Transform, width_for};
 
+/// The shares of the profile and the colour that stay as they began, in case the room changes.
+const PROFILE_PRIOR: f32 = 0.1;
+const COLOUR_PRIOR: f32 = 0.3;
+/// How far each fit moves them.
+const STUDY_STEP: f32 = 0.2;
+
 /// How eagerly a filter learns.
 #[derive(Clone, Copy)]
 pub(super) struct Temper {
@@ -33,6 +39,11 @@ pub(super) struct Kalman {
     width: usize,
     /// The share of the echo expected in each partition.
     pub profile: Vec<f32>,
+    /// The same for a typical room.
+    prior: Vec<f32>,
+    energies: Vec<f32>,
+    /// The strength of the echo expected in each bin, relative to the mean.
+    pub colour: Vec<Block>,
     /// By channel, then partition.
     pub weights: Vec<Bins>,
     pub variances: Vec<Block>,
@@ -50,7 +61,10 @@ impl Kalman {
         let size = channels * profile.len() * width;
         Self {
             width,
+            prior: profile.clone(),
+            energies: profile.clone(),
             profile,
+            colour: vec![Block([1.0; LANES]); width],
             weights: vec![Bins::default(); size],
             variances: vec![Block::ZERO; size],
             error: vec![Bins::default(); width],
@@ -69,6 +83,38 @@ impl Kalman {
             flat_mut(row)
                 .iter_mut()
                 .for_each(|variance| *variance = (kept * *variance).max(share * power));
+        }
+    }
+
+    /// Moves the profile and the colour towards the energies of the weights.
+    #[simd]
+    pub fn fit_profile<S: Simd>(&mut self, simd: S) {
+        self.energies.fill(0.0);
+        self.steps.fill(Block::ZERO);
+        for (row, weights) in self.weights.chunks_exact(self.width).enumerate() {
+            let mut sum = f32x16::splat(simd, 0.0);
+            for (bins, by_bin) in weights.iter().zip(&mut self.steps) {
+                let power = bins.load(simd).power();
+                by_bin.store(by_bin.load(simd) + power);
+                sum += power;
+            }
+            self.energies[row % self.profile.len()] += sum.reduce_sum();
+        }
+        let total: f32 = self.energies.iter().sum();
+        if !(TINY..f32::INFINITY).contains(&total) {
+            return;
+        }
+        let approach = |share: &mut f32, prior: f32, found: f32, prior_share: f32| {
+            *share += STUDY_STEP * (found + prior_share * (prior - found) - *share);
+        };
+        for ((share, &prior), energy) in
+            self.profile.iter_mut().zip(&self.prior).zip(&self.energies)
+        {
+            approach(share, prior, energy / total, PROFILE_PRIOR);
+        }
+        let mean = total / ((self.width - 1) * LANES) as f32;
+        for (colour, energy) in flat_mut(&mut self.colour).iter_mut().zip(flat(&self.steps)) {
+            approach(colour, 1.0, energy / mean, COLOUR_PRIOR);
         }
     }
 
@@ -121,7 +167,11 @@ impl Kalman {
                     + x.conjugate_times(errors[index].load(simd)).scaled(step);
                 weights[index].store(w);
                 let p = p - p * (step * x.power()) * temper.confidence;
-                variances[index].store((w.power() + floor - p).mul_add(temper.change, p).max(TINY));
+                variances[index].store(
+                    (self.colour[index].load(simd).mul_add(floor, w.power()) - p)
+                        .mul_add(temper.change, p)
+                        .max(TINY),
+                );
             }
             (channel, age) =
                 if age + 1 < partitions { (channel, age + 1) } else { (channel + 1, 0) };

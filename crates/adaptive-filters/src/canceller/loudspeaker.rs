@@ -13,9 +13,9 @@ pub(super) const BENDS: usize = 3;
 pub(super) const TERMS: usize = 1 + BENDS;
 
 /// What remains of the evidence after a long block.
-const CURVE_MEMORY: f32 = 0.99;
+const CURVE_MEMORY: f32 = 0.97;
 /// The precision of the prior belief that each bend is absent at the peak amplitude.
-const CURVE_PRIOR: f32 = 300.0;
+const CURVE_PRIOR: f32 = 150.0;
 /// The share of the least-squares step that is taken, since the filter chases the same error.
 const CURVE_STEP: f32 = 1.0;
 /// What remains of the peak after a long block of sound.

@@ -18,6 +18,7 @@ mod precise;
 mod reference;
 mod residual;
 mod settings;
+mod share;
 mod signal;
 mod split;
 mod status;

@@ -14,18 +14,21 @@ use super::kalman::{Kalman, Temper};
 use super::precise::Precise;
 use super::reference::{Reference, Transforms};
 use super::settings::{Layout, RATIO};
+use super::share::Share;
 use super::signal::{TINY, dot, energy};
 use crate::spectrum::{Bins, width_for};
 
-const PRECISE_SMOOTHING: f32 = 0.4;
+const PRECISE_SMOOTHING: f32 = 0.55;
 const PRECISE_CAUTION: f32 = 2.0;
 const PRECISE_CONFIDENCE: f32 = 0.35;
-const PRECISE_CHANGE: f32 = 5e-5;
-const AGILE_SMOOTHING: f32 = 0.7;
-const AGILE_CAUTION: f32 = 0.3;
-const AGILE_CONFIDENCE: f32 = 0.4;
+const PRECISE_CHANGE: f32 = 2e-05;
+/// Added to that while the agile filter has all of the blend, which shows that the path moves.
+const OUTRUN_CHANGE: f32 = 0.01;
+const AGILE_SMOOTHING: f32 = 0.78;
+const AGILE_CAUTION: f32 = 0.15;
+const AGILE_CONFIDENCE: f32 = 0.5;
 const AGILE_CHANGE: f32 = 0.01;
-const AGILE_FLOOR: f32 = 0.6;
+const AGILE_FLOOR: f32 = 0.35;
 /// The share of the agile filter's partitions that are constrained in each short block.
 const AGILE_CONSTRAINED: f32 = 0.125;
 
@@ -40,20 +43,33 @@ const MAX_COUPLING: f32 = 100.0;
 /// What remains of the energies that give the coupling, after a block of sound.
 const COUPLING_MEMORY: f32 = 0.995;
 /// What remains of the energies that compare the filters, after a block.
-const SCORE_MEMORY: f32 = 0.93;
+const SCORE_MEMORY: f32 = 0.95;
 const BLEND_MEMORY: f32 = 0.97;
 /// A least-squares share of the agile filter below this is put down to chance.
-const BLEND_THRESHOLD: f32 = 0.2;
+const BLEND_THRESHOLD: f32 = 0.35;
+/// Blocks that are quieter than this share of the recent energy count for less.
+const TRUST_QUIET: f32 = 0.05;
+const TRUST_MEMORY: f32 = 0.94;
+/// The whole prediction is subtracted as long as its least-squares gain is above this.
+const TRUST_THRESHOLD: f32 = 0.6;
 /// The agile filter takes over below this share of the precise one's error energy.
-const PROMOTION: f32 = 0.55;
+const PROMOTION: f32 = 0.5;
 /// A promoted filter is given this many times its own variance.
-const PROMOTED_DOUBT: f32 = 2.0;
+const PROMOTED_DOUBT: f32 = 6.0;
 /// The agile filter starts again from the precise one above this many times its error energy.
 const DEMOTION: f32 = 2.0;
 /// Both filters are wrong if their errors exceed the microphone's energy this many times.
 const DIVERGENCE: f32 = 1.3;
 /// The share of a constant offset in the error that is learnt in a block.
 const OFFSET_STEP: f32 = 0.01;
+
+/// The blocks of sound for which an echo is assumed: at first, and after any sign of one.
+const FIRST_CREDIT: u32 = 250;
+const CREDIT: u32 = 2500;
+/// The belief in an echo fades over the last blocks of its credit.
+const CREDIT_FADE: u32 = 100;
+/// A filter that leaves less than this share of the microphone's energy is such a sign.
+const SIGN_OF_ECHO: f32 = 0.5;
 
 /// Smoothed energies of the microphone and of each filter's error.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
@@ -63,33 +79,29 @@ struct Scores {
     agile: f32,
 }
 
-/// The least-squares share of the agile filter, with loud and quiet blocks counting alike.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-struct Blend {
-    overlap: f32,
-    gap: f32,
-    share: f32,
-}
-
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Path {
     layout: Layout,
     pub precise: Precise,
     agile: Kalman,
     scores: Scores,
-    blend: Blend,
+    /// The agile filter's share in the blend, and the share of the blend that is subtracted.
+    pub agility: Share,
+    pub trust: Share,
     /// Slow averages of the energies of the reference and the microphone while the former plays.
     played: f32,
     heard: f32,
     audible_blocks: u32,
     is_audible: bool,
+    credit: u32,
     agile_wins: u32,
     offset: f32,
-    /// The blended prediction of the latest short block.
+    /// The blended prediction of the latest short block, and as much of it as is trusted.
+    blended: Vec<f32>,
     pub estimate: Vec<f32>,
     /// The power of the echo that the prediction is expected to miss.
     pub missed: Vec<Block>,
-    /// The reference's power, spread in time as a typical room would.
+    /// The reference's power, spread in time and frequency as the room does.
     pub envelope: Vec<Block>,
     agile_error: Vec<f32>,
     spectrum: Vec<Bins>,
@@ -113,13 +125,16 @@ impl Path {
             precise: Precise::new(layout, profile(layout, layout.long_block())),
             agile: Kalman::new(block, profile(layout, block), references),
             scores: Scores::default(),
-            blend: Blend::default(),
+            agility: Share::default(),
+            trust: Share::default(),
             played: 0.0,
             heard: 0.0,
             audible_blocks: 0,
             is_audible: false,
+            credit: FIRST_CREDIT,
             agile_wins: 0,
             offset: 0.0,
+            blended: vec![0.0; block],
             estimate: vec![0.0; block],
             missed: vec![Block::ZERO; width_for(block)],
             envelope: vec![Block::ZERO; width_for(block)],
@@ -136,6 +151,16 @@ impl Path {
 
     pub fn is_audible(&self) -> bool {
         self.is_audible
+    }
+
+    /// From 1 down to 0, if the loudspeaker has long played without a sign of an echo.
+    pub fn belief(&self) -> f32 {
+        (self.credit as f32 / CREDIT_FADE as f32).min(1.0).powi(4)
+    }
+
+    /// Takes note of a sign that there is an echo.
+    pub fn confirm(&mut self) {
+        self.credit = CREDIT;
     }
 
     /// The share of the microphone's recent energy that the precise filter leaves.
@@ -176,13 +201,23 @@ impl Path {
         self.agile.constrain(simd, &mut transforms.short, 0, constrained as usize);
 
         self.precise.compare(heard, phase);
-        self.precise.write_missed(simd, &reference.short, &mut self.missed, &mut self.envelope);
+        self.precise.write_missed(
+            simd,
+            &reference.short,
+            &self.agile,
+            &mut self.missed,
+            &mut self.envelope,
+        );
         self.mix(simd, heard, heard_energy, phase);
     }
 
     fn follow_levels(&mut self, played: f32, heard: f32) {
         self.is_audible = played > AUDIBLE * self.layout.block as f32;
         if self.is_audible {
+            self.credit = self.credit.saturating_sub(1);
+            if self.residue() < SIGN_OF_ECHO {
+                self.confirm();
+            }
             self.played = COUPLING_MEMORY * self.played + played;
             self.heard = COUPLING_MEMORY * self.heard + heard;
             if self.audible_blocks < FIRST_BLOCKS {
@@ -206,21 +241,32 @@ impl Path {
         let (precise_energy, agile_energy) = (energy(simd, precise), energy(simd, agile));
         let shared = dot(simd, precise, agile);
         let total = precise_energy + agile_energy;
-        let Self { blend, scores, .. } = self;
-        blend.overlap = BLEND_MEMORY * blend.overlap + (precise_energy - shared) / total;
-        blend.gap = BLEND_MEMORY * blend.gap + (total - 2.0 * shared).max(0.0) / total + TINY;
-        let old_share = blend.share;
-        blend.share = ((blend.overlap / blend.gap - BLEND_THRESHOLD) / (1.0 - BLEND_THRESHOLD))
-            .clamp(0.0, 1.0);
-        let slope = (blend.share - old_share) / heard.len() as f32;
-        let predicted = self.precise.prediction(phase);
-        for (index, (estimate, ((predicted, precise), agile))) in
-            self.estimate.iter_mut().zip(predicted.iter().zip(precise).zip(agile)).enumerate()
+        let fit =
+            self.agility.fit(precise_energy - shared, total - 2.0 * shared, total, BLEND_MEMORY);
+        let shares =
+            self.agility.glide((fit - BLEND_THRESHOLD) / (1.0 - BLEND_THRESHOLD), heard.len());
+        let parts = self.precise.prediction(phase).iter().zip(precise).zip(agile);
+        for ((blended, ((predicted, precise), agile)), share) in
+            self.blended.iter_mut().zip(parts).zip(shares)
         {
-            *estimate =
-                predicted + (precise - agile) * (old_share + slope * (index as i32 + 1) as f32);
+            *blended = predicted + (precise - agile) * share;
         }
 
+        // With a headset, or just after a change, the best prediction of the echo is none.
+        let predicted = energy(simd, &self.blended);
+        let fit = self.trust.fit(
+            dot(simd, heard, &self.blended),
+            predicted,
+            heard_energy + predicted + TRUST_QUIET * self.scores.heard,
+            TRUST_MEMORY,
+        );
+        let shares = self.trust.glide(fit / TRUST_THRESHOLD, heard.len());
+        for ((estimate, blended), share) in self.estimate.iter_mut().zip(&self.blended).zip(shares)
+        {
+            *estimate = blended * share;
+        }
+
+        let scores = &mut self.scores;
         scores.heard = SCORE_MEMORY * scores.heard + heard_energy;
         scores.precise = SCORE_MEMORY * scores.precise + precise_energy;
         scores.agile = SCORE_MEMORY * scores.agile + agile_energy;
@@ -235,7 +281,11 @@ impl Path {
             smoothing: PRECISE_SMOOTHING,
             caution: PRECISE_CAUTION,
             confidence: PRECISE_CONFIDENCE,
-            change: if self.is_audible { PRECISE_CHANGE } else { 0.0 },
+            change: if self.is_audible {
+                PRECISE_CHANGE + OUTRUN_CHANGE * self.agility.value.powi(2)
+            } else {
+                0.0
+            },
             floor: 0.0,
         }
     }
@@ -259,7 +309,7 @@ impl Path {
             self.adopt_taps(simd, transforms);
             self.precise.filter.error_power.fill(Block::ZERO);
             self.agile.error_power.fill(Block::ZERO);
-            (self.blend, self.offset) = (Blend::default(), 0.0);
+            (self.agility, self.trust, self.offset) = Default::default();
             self.reopen(0.0);
         } else if self.is_audible && precise.min(agile) > DIVERGENCE * heard {
             self.precise.filter.scale(0.5);
@@ -276,6 +326,13 @@ impl Path {
                 self.agile.read_taps(simd, &mut transforms.short, &self.taps);
                 self.scores.agile = precise;
             }
+        }
+    }
+
+    /// Lets the agile filter expect the echo where it has found it.
+    pub fn study_room<S: Simd>(&mut self, simd: S) {
+        if self.is_audible {
+            self.agile.fit_profile(simd);
         }
     }
 
@@ -333,7 +390,9 @@ impl Path {
         }
         self.adopt_taps(simd, transforms);
         if count > self.layout.block {
+            // Levels that were compared out of step say little about the coupling.
             self.reopen(0.0);
+            (self.played, self.heard, self.audible_blocks) = (0.0, 0.0, 0);
         }
     }
 }

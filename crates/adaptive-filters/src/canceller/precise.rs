@@ -104,6 +104,7 @@ impl Precise {
         &self,
         simd: S,
         frames: &Frames,
+        room: &Kalman,
         missed: &mut [Block],
         envelope: &mut [Block],
     ) {
@@ -114,18 +115,21 @@ impl Precise {
             self.coarse_variances.chunks_exact(self.layout.partitions * width).enumerate()
         {
             for (partition, variances) in rows.chunks_exact(width).enumerate() {
-                let share = self.filter.profile[partition] / RATIO as f32;
+                let shares = &room.profile[RATIO * partition..][..RATIO];
                 let parts: [_; RATIO] = std::array::from_fn(|part| {
                     &frames.frame(channel, RATIO * partition + part)[..width]
                 });
                 for index in 0..width {
                     let mut power = f32x16::splat(simd, 0.0);
-                    for part in parts {
-                        power += part[index].load(simd).power();
+                    let mut spread = power;
+                    for (part, &share) in parts.iter().zip(shares) {
+                        let part = part[index].load(simd).power();
+                        (power, spread) = (power + part, part.mul_add(share, spread));
                     }
                     let sum = variances[index].load(simd).mul_add(power, missed[index].load(simd));
                     missed[index].store(sum);
-                    let sum = power.mul_add(share, envelope[index].load(simd));
+                    let sum =
+                        spread.mul_add(room.colour[index].load(simd), envelope[index].load(simd));
                     envelope[index].store(sum);
                 }
             }

@@ -22,20 +22,22 @@ const CUES: usize = 4;
 /// Bins are about 31 Hz apart at every rate. These are the ones that speech is judged on.
 const JUDGED: std::ops::Range<usize> = 4..224;
 
-const ECHO_DECAY: f32 = 0.6;
-const TAIL_MEMORY: f32 = 0.95;
-const MISSED_WEIGHT: f32 = 1.0;
-const FIRST_ECHO_SHARE: f32 = 0.05;
-const FIRST_TAIL_SHARE: f32 = 0.01;
-const FIRST_MEAN_SHARE: f32 = 0.003;
-const FIRST_ENVELOPE_SHARE: f32 = 0.3;
+const ECHO_DECAY: f32 = 0.3;
+const TAIL_MEMORY: f32 = 0.84;
+const DISTRUST_WEIGHT: f32 = 0.0049;
+const AGILITY_WEIGHT: f32 = 0.32;
+const AGILITY_EVIDENCE: f32 = 0.45;
+const MISSED_WEIGHT: f32 = 0.098;
+const FIRST_ECHO_SHARE: f32 = 0.1;
+const FIRST_TAIL_SHARE: f32 = 0.0057;
+const FIRST_MEAN_SHARE: f32 = 0.0036;
+const FIRST_ENVELOPE_SHARE: f32 = 0.92;
 const LEAST_SHARE: f32 = 1e-5;
 const MOST_SHARE: f32 = 3.0;
-const SHARE_STEP: f32 = 0.1;
-const SHARE_STEP_TALKING: f32 = 0.01;
-const SURPRISE_LIMIT: f32 = 6.0;
-const SURPRISE_LIMIT_TALKING: f32 = 2.0;
-const SHARE_DIFFUSION: f32 = 0.05;
+const SHARE_STEP: f32 = 0.3;
+const SHARE_STEP_TALKING: f32 = 0.0032;
+const SURPRISE_LIMIT: f32 = 2.0;
+const SHARE_DIFFUSION: f32 = 0.67;
 
 const LEVEL_MEMORY: f32 = 0.85;
 const MINIMUM_RISE: f32 = 0.004;
@@ -43,19 +45,25 @@ const QUIET_RATIO: f32 = 4.0;
 const NOISE_STEP: f32 = 0.02;
 const NOISE_CEILING: f32 = 3.0;
 
-const EXCESS_KNEE: f32 = 4.0;
-const EXCESS_THRESHOLD: f32 = 0.5;
-const EXCESS_WEIGHT: f32 = 6.0;
-const LOUD_THRESHOLD: f32 = 3.0;
-const LOUD_WEIGHT: f32 = 1.0;
-const OPPOSITION_WEIGHT: f32 = 60.0;
-const OPPOSITION_MEMORY: f32 = 0.5;
-const ONSET: f32 = 0.01;
-const OFFSET: f32 = 0.02;
-const MAX_DOUBT: f32 = 0.1;
-const ALARM_THRESHOLD: f32 = 0.25;
-const ALARM_GAIN: f32 = 2.0;
-const ALARM_MEMORY: f32 = 0.98;
+const EXCESS_KNEE: f32 = 6.5;
+const EXCESS_THRESHOLD: f32 = 0.15;
+const EXCESS_WEIGHT: f32 = 1.7;
+const LOUD_THRESHOLD: f32 = 4.5;
+const LOUD_WEIGHT: f32 = 0.7;
+const OPPOSITION_WEIGHT: f32 = 130.0;
+const OPPOSITION_MEMORY: f32 = 0.36;
+const ACTIVITY_MEMORY: f32 = 0.996;
+const ACTIVITY_WEIGHT: f32 = 0.27;
+const RATIO_THRESHOLD: f32 = 0.18;
+const RATIO_WEIGHT: f32 = 0.16;
+const RATIO_LIMIT: f32 = 7.0;
+const LEARN_ACTIVITY: f32 = 2.0;
+const ONSET: f32 = 0.035;
+const OFFSET: f32 = 0.023;
+const MAX_DOUBT: f32 = 0.33;
+const ALARM_THRESHOLD: f32 = 0.23;
+const ALARM_GAIN: f32 = 1.5;
+const ALARM_MEMORY: f32 = 0.904;
 
 /// The model of sixteen bins.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
@@ -87,6 +95,8 @@ pub(super) struct Residual {
     pub bins: Vec<Model>,
     /// The probability that the near end is talking.
     pub presence: f32,
+    /// Its average over the last second or so.
+    pub activity: f32,
     opposition: f32,
     /// The share of the reference's envelope that counts as echo after a change of path.
     alarm: f32,
@@ -106,7 +116,15 @@ impl Residual {
             ..Model::default()
         };
         let bins = (0..width_for(2 * layout.block)).map(model).collect();
-        Self { bins, presence: 0.0, opposition: 0.0, alarm: 0.0, surge: 0.0, frames: 0 }
+        Self {
+            bins,
+            presence: 0.0,
+            activity: 0.0,
+            opposition: 0.0,
+            alarm: 0.0,
+            surge: 0.0,
+            frames: 0,
+        }
     }
 
     /// Takes in the spectra of a frame's error and of its predicted echo.
@@ -121,7 +139,7 @@ impl Residual {
     ) {
         self.follow_noise(simd, errors);
         let summary = self.expect(simd, errors, estimates, path);
-        self.judge(&summary, is_clipped);
+        self.judge(&summary, path, is_clipped);
         self.learn(simd, errors);
     }
 
@@ -163,6 +181,10 @@ impl Residual {
             mean += estimate.load(simd).power() * model.say.load(simd);
         }
         let mean = f32x16::splat(simd, mean.reduce_sum());
+        let belief = path.belief();
+        let unsettled = self.alarm
+            + DISTRUST_WEIGHT * (1.0 - path.trust.value)
+            + AGILITY_WEIGHT * path.agility.value;
         let [mut total, mut expected, mut envelopes, mut excess, mut opposed, mut informed] =
             [zero; 6];
         for (index, ((model, error), estimate)) in
@@ -177,12 +199,12 @@ impl Residual {
                 mean,
                 envelope,
             ];
-            let mut echo =
-                refine(simd, &path.missed, index) * MISSED_WEIGHT + envelope * self.alarm;
+            let mut echo = refine(simd, &path.missed, index) * MISSED_WEIGHT + envelope * unsettled;
             for ((cue, stored), share) in cues.into_iter().zip(&mut model.cues).zip(&model.shares) {
                 stored.store(cue);
                 echo = cue.mul_add(share.load(simd), echo);
             }
+            echo *= belief;
             model.echo.store(echo);
 
             let (say, noise) = (model.say.load(simd), model.noise.load(simd));
@@ -204,13 +226,19 @@ impl Residual {
         }
     }
 
-    fn judge(&mut self, frame: &Summary, is_clipped: bool) {
+    fn judge(&mut self, frame: &Summary, path: &Path, is_clipped: bool) {
         self.opposition =
             frame.opposition + OPPOSITION_MEMORY * (self.opposition - frame.opposition);
         let opposition = frame.opposition.max(self.opposition).max(0.0);
         let loudness = frame.error / frame.expected;
         let evidence = EXCESS_WEIGHT * (frame.excess - EXCESS_THRESHOLD)
+            - AGILITY_EVIDENCE * path.agility.value
             + LOUD_WEIGHT * lnf((loudness / LOUD_THRESHOLD).max(1.0));
+        let evidence = evidence
+            + ACTIVITY_WEIGHT * (2.0 * self.activity - 1.0)
+            + RATIO_WEIGHT
+                * lnf(frame.error / (RATIO_THRESHOLD * frame.envelope * path.belief() + TINY))
+                    .clamp(-RATIO_LIMIT, 0.0);
         let evidence = evidence.min(EVIDENCE_LIMIT) - OPPOSITION_WEIGHT * opposition * opposition;
         let evidence = if is_clipped { evidence.min(0.0) } else { evidence };
         let prior = self.presence * (1.0 - OFFSET) + (1.0 - self.presence) * ONSET;
@@ -221,12 +249,13 @@ impl Residual {
                     .max(-30.0),
             );
         self.presence = odds / (1.0 + odds);
+        self.activity = self.presence + ACTIVITY_MEMORY * (self.activity - self.presence);
 
         self.alarm = (self.alarm * ALARM_MEMORY).max(TINY);
         if opposition > ALARM_THRESHOLD {
             let unexplained =
                 (ALARM_GAIN * (frame.error - frame.expected) / frame.envelope).min(MOST_SHARE);
-            self.surge = unexplained.max(0.0);
+            self.surge = unexplained.max(0.0) * path.belief();
         } else {
             self.surge = 0.0;
         }
@@ -236,13 +265,16 @@ impl Residual {
     /// One step of exponentiated gradient ascent on the likelihood of the error's power.
     #[inline(always)]
     fn learn<S: Simd>(&mut self, simd: S, errors: &[Bins]) {
-        let between = |alone: f32, talking: f32| alone + self.presence * (talking - alone);
+        let between = |alone: f32, talking: f32| {
+            alone + self.presence.max(self.activity * LEARN_ACTIVITY).min(1.0) * (talking - alone)
+        };
         let step = between(SHARE_STEP, SHARE_STEP_TALKING).min(0.9);
-        let limit = between(SURPRISE_LIMIT, SURPRISE_LIMIT_TALKING);
         for (model, error) in self.bins.iter_mut().zip(errors) {
             let echo = model.echo.load(simd);
             let precision = f32x16::splat(simd, 1.0) / (echo + model.noise.load(simd));
-            let push = ((error.load(simd).power() * precision).min(limit) - 1.0) * precision * step;
+            let push = ((error.load(simd).power() * precision).min(SURPRISE_LIMIT) - 1.0)
+                * precision
+                * step;
             for (share, cue) in model.shares.iter_mut().zip(&model.cues) {
                 let old = share.load(simd);
                 let new = old + old * (old * cue.load(simd) * push);
@@ -255,8 +287,8 @@ impl Residual {
     }
 }
 
-const EVIDENCE_LIMIT: f32 = 8.0;
-const AGAINST_LIMIT: f32 = 0.5;
+const EVIDENCE_LIMIT: f32 = 1.9;
+const AGAINST_LIMIT: f32 = 0.58;
 
 /// Vector number `index` of a power spectrum with twice the resolution of `coarse`.
 #[inline(always)]

@@ -19,17 +19,20 @@ use super::signal::{TINY, slide};
 use crate::spectrum::{Bins, Complex, Transform, width_for};
 
 /// By how much the residual echo is overstated while the near end talks, and while it does not.
-const ECHO_WEIGHT_TALKING: f32 = 1.0;
-const ECHO_WEIGHT_ALONE: f32 = 100.0;
+const ECHO_WEIGHT_TALKING: f32 = 1.2;
+const ECHO_WEIGHT_ALONE: f32 = 97.0;
 /// The same for the background noise.
-const NOISE_WEIGHT_TALKING: f32 = 1.0;
-const NOISE_WEIGHT_ALONE: f32 = 4.0;
+const NOISE_WEIGHT_TALKING: f32 = 1.2;
+const NOISE_WEIGHT_ALONE: f32 = 30.0;
 /// The ratio of the echo weights at full and at no strength.
 const STRENGTH_RANGE: f32 = 400.0;
 /// The share of the near end's estimated power that comes from the frame before.
-const NEAR_MEMORY: f32 = 0.6;
+const NEAR_MEMORY: f32 = 0.77;
+const NEIGHBOUR_SHARE: f32 = 0.13;
+const GAIN_ACTIVITY: f32 = 2.4;
+const FRESH_BIAS: f32 = 0.07;
 /// At the default strength, the background keeps this share of its power during playback.
-const NOISE_KEPT: f64 = 0.14;
+const NOISE_KEPT: f64 = 0.115;
 /// Blocks after the last playback for which the background stays down, and over which it returns.
 const HOLD_BLOCKS: u32 = 250;
 const FADE_BLOCKS: u32 = 125;
@@ -155,7 +158,8 @@ impl Suppressor {
     /// Replaces the error's spectrum with the part of it that is to go.
     #[inline(always)]
     fn find_excess<S: Simd>(&mut self, simd: S) {
-        let absence = 1.0 - self.residual.presence;
+        let absence = (1.0 - self.residual.presence)
+            * (1.0 - GAIN_ACTIVITY * self.residual.activity).max(0.0);
         let between = |talking: f32, alone: f32| talking * powf(alone / talking, absence);
         let echo_weight = self.severity * between(ECHO_WEIGHT_TALKING, ECHO_WEIGHT_ALONE);
         let noise_weight = self.engagement
@@ -163,14 +167,22 @@ impl Suppressor {
             * between(NOISE_WEIGHT_TALKING, NOISE_WEIGHT_ALONE);
         let noise_kept = powf(self.noise_kept, self.engagement);
         let mut seeds = i32x16::load_array_ref(simd, &self.seeds);
-        for ((bins, kept), model) in
-            self.error_spectrum.iter_mut().zip(&mut self.kept).zip(&self.residual.bins)
-        {
+        let zero = f32x16::splat(simd, 0.0);
+        let mut before = zero;
+        for (index, (kept, model)) in self.kept.iter_mut().zip(&self.residual.bins).enumerate() {
+            let after = match self.error_spectrum.get(index + 1) {
+                Some(bins) => bins.load(simd).power(),
+                None => zero,
+            };
+            let bins = &mut self.error_spectrum[index];
             let (error, echo, noise) =
                 (bins.load(simd), model.echo.load(simd), model.noise.load(simd));
             let power = error.power();
             let unwanted = echo * echo_weight + noise * noise_weight + TINY;
-            let fresh = (power - unwanted).max(0.0);
+            let neighbours = before.slide::<{ LANES - 1 }>(power) + power.slide::<1>(after);
+            before = power;
+            let spread = power + (neighbours * 0.5 - power) * NEIGHBOUR_SHARE;
+            let fresh = (spread - unwanted * FRESH_BIAS).max(0.0);
             let near = fresh + (kept.load(simd) - fresh) * NEAR_MEMORY;
             let wiener = near / (near + unwanted);
             kept.store(power * wiener * wiener + TINY);

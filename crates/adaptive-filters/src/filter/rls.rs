@@ -1,0 +1,67 @@
+//! Recursive least squares.
+
+use numerics::dense;
+use serde::{Deserialize, Serialize};
+
+use super::FilterSettings;
+use super::delay_line::DelayLine;
+
+/// Forgetting stops when the trace of the inverse correlation is this many times its first value.
+const MAX_GROWTH: f64 = 2.0;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Rls {
+    forgetting: f64,
+    regulariser: f64,
+    pub weights: Vec<f64>,
+    /// The inverse correlation `S`, row by row.
+    inverse: Vec<f64>,
+    direction: Vec<f64>,
+    inputs: DelayLine<f64>,
+}
+
+impl Rls {
+    pub fn new(
+        &FilterSettings { taps, regulariser, .. }: &FilterSettings,
+        forgetting: f64,
+    ) -> Self {
+        let (weights, inverse) = (vec![0.0; taps], vec![0.0; taps * taps]);
+        let (direction, inputs) = (weights.clone(), DelayLine::new(taps));
+        let mut filter = Self { forgetting, regulariser, weights, inverse, direction, inputs };
+        filter.restart();
+        filter
+    }
+
+    fn restart(&mut self) {
+        self.inverse.fill(0.0);
+        let diagonal = self.inverse.iter_mut().step_by(self.weights.len() + 1);
+        diagonal.for_each(|entry| *entry = 1.0 / self.regulariser);
+    }
+
+    pub fn step(&mut self, input: f64, desired: f64) -> f64 {
+        self.inputs.push(input);
+        let (taps, inputs) = (self.weights.len(), self.inputs.latest());
+        let error = desired - dense::dot(&self.weights, inputs);
+        for (entry, row) in self.direction.iter_mut().zip(self.inverse.chunks_exact(taps)) {
+            *entry = dense::dot(row, inputs);
+        }
+        let novelty = dense::dot(&self.direction, inputs);
+        if novelty <= 0.0 {
+            // Silence teaches nothing. Otherwise rounding has cost the matrix its definiteness.
+            if inputs.iter().any(|&input| input != 0.0) {
+                self.restart();
+            }
+            return error;
+        }
+        let trace: f64 = self.inverse.iter().step_by(taps + 1).sum();
+        let may_forget = trace * self.regulariser < MAX_GROWTH * taps as f64;
+        let forgetting = if may_forget { self.forgetting } else { 1.0 };
+        let (gain, growth) = (1.0 / (forgetting + novelty), 1.0 / forgetting);
+        dense::add_scaled(&mut self.weights, gain * error, &self.direction);
+        for (row, &own) in self.inverse.chunks_exact_mut(taps).zip(&self.direction) {
+            // Multiplying the two entries first keeps the matrix symmetric to the bit.
+            dense::update(row, &self.direction[..], |s, other| (s - gain * (own * other)) * growth);
+        }
+        error
+    }
+}
