@@ -2,8 +2,10 @@
 //!
 //! | To | Use |
 //! |---|---|
+//! | Classify or regress with no tuning or scaling | [`Estimator`] |
 //! | Run a published [`Method`] exactly, at fixed settings | [`Learner`] |
 //! | Run PDA or APFBS on a window of dense samples that you keep | [`Proportionate`] |
+//! | Fit a nonlinear function | [`Multikernel`] |
 
 /// Implements serde for a type that derives it with `remote = "Self"`, refusing what fails the
 /// type's `is_sound`, so that no saved model can cause a panic.
@@ -25,22 +27,37 @@ macro_rules! checked_serde {
 }
 
 mod cost;
+mod estimator;
+mod field;
 mod flat;
 mod history;
+mod judge;
+mod lanes;
 mod lazy;
 mod learner;
 mod method;
 mod momentum;
+mod multikernel;
+mod options;
 mod proportionate;
+mod race;
 mod rules;
+mod scaler;
 mod settings;
 mod table;
+mod task;
 mod window;
 
 pub use cost::Cost;
+pub use estimator::{Estimator, MAX_CLASSES, MAX_WEIGHTS, Outcome, Visit};
+pub use judge::Judge;
 pub use learner::{Learner, Sample};
 pub use method::Method;
+pub use multikernel::{KernelSettings, Multikernel, Peak};
 pub use numerics::sparse::{SparseRow, SparseRows};
+pub use options::{Options, Scaling};
 pub use proportionate::Proportionate;
+pub use race::Tuning;
 pub use settings::Settings;
+pub use task::{Target, Task};
 pub use window::{MAX_WINDOW, WindowSystem};

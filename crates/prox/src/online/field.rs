@@ -1,0 +1,126 @@
+//! The competitors in an estimator's race: the default learner's lanes, or copies of a named method.
+
+use numerics::simd::{Block, flat_mut};
+use numerics::sparse::SparseRow;
+use serde::{Deserialize, Serialize};
+
+use super::lanes::Lanes;
+use super::race::Race;
+use super::{Learner, Options, Sample, Task, Tuning};
+use crate::Error;
+
+/// The default learner's `β`, in units of one gradient.
+const DAMPING: f32 = 1.0;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) enum Field {
+    Race(Box<Race>),
+    Named(Named),
+}
+
+/// One learner for each setting.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Named {
+    learners: Vec<Learner>,
+    #[serde(skip)]
+    targets: Vec<f64>,
+}
+
+impl Named {
+    /// Overwrites every lane's score, and then learns the row.
+    #[inline]
+    pub fn learn(
+        &mut self,
+        task: Task,
+        row: SparseRow<'_>,
+        targets: &[f64],
+        weight: f64,
+        scores: &mut [Block],
+    ) {
+        /// A setting that diverges loses the race, and must not overflow its loss.
+        const LARGEST_SCORE: f64 = 1e15;
+        let signed =
+            |&target: &f64| if task == Task::Regression { target } else { 2.0 * target - 1.0 };
+        self.targets.clear();
+        self.targets.extend(targets.iter().map(signed));
+        let (scores, settings) = (flat_mut(scores), self.learners.len());
+        for (setting, learner) in self.learners.iter_mut().enumerate() {
+            let found = learner.learn(Sample { row, targets: &self.targets, weight });
+            for (output, score) in found.iter().enumerate() {
+                let bounded = if score.abs() < LARGEST_SCORE { *score } else { LARGEST_SCORE };
+                scores[output * settings + setting] = bounded as f32;
+            }
+        }
+    }
+}
+
+impl Field {
+    pub fn new(
+        options: &Options,
+        task: Task,
+        lanes: Lanes,
+        grid: &[Tuning],
+        columns: usize,
+    ) -> Result<Self, Error> {
+        let Some(method) = options.method else {
+            let mut race = Race::new(lanes, grid, DAMPING, options.forgetting());
+            race.widen(columns);
+            return Ok(Self::Race(Box::new(race)));
+        };
+        let learner =
+            |&tuning| Learner::new(options.settings(method, task, tuning), columns, lanes.outputs);
+        let learners = grid.iter().map(learner).collect::<Result<_, _>>()?;
+        Ok(Self::Named(Named { learners, targets: Vec::new() }))
+    }
+
+    pub fn widen(&mut self, columns: usize) -> Result<(), Error> {
+        match self {
+            Self::Race(race) => race.widen(columns),
+            Self::Named(named) => {
+                named.learners.iter_mut().try_for_each(|one| one.widen(columns))?
+            }
+        }
+        Ok(())
+    }
+
+    pub fn regroup(&mut self, lanes: Lanes, first: usize) -> Result<(), Error> {
+        match self {
+            Self::Race(race) => race.regroup(lanes, first),
+            Self::Named(named) => {
+                named.learners.iter_mut().try_for_each(|one| one.regroup(lanes.outputs, first))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The weight of a standardised column, or with `None` the intercept.
+    pub fn weight(
+        &self,
+        lanes: Lanes,
+        column: Option<usize>,
+        output: usize,
+        setting: usize,
+        row_gain: f32,
+    ) -> f64 {
+        match (self, column) {
+            (Self::Race(race), _) => {
+                race.weight(column, lanes.at(output, setting), row_gain).into()
+            }
+            (Self::Named(named), None) => named.learners[setting].intercept(output),
+            (Self::Named(named), Some(column)) => {
+                named.learners[setting].weight(column, output) * f64::from(row_gain)
+            }
+        }
+    }
+
+    pub fn is_sound(&self, lanes: Lanes, columns: usize) -> bool {
+        match self {
+            Self::Race(race) => race.is_sound(lanes, columns),
+            Self::Named(Named { learners, .. }) => {
+                let fits =
+                    |one: &Learner| (one.columns(), one.outputs()) == (columns, lanes.outputs);
+                learners.len() == lanes.settings && learners.iter().all(fits)
+            }
+        }
+    }
+}
