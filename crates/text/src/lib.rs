@@ -35,3 +35,4 @@ pub use learn::Replay;
 pub use lexicon::{Lexicon, Sequences};
 pub use settings::{Error, Settings, Splitting, TOKEN_END};
 pub use vocabulary::Vocabulary;
+pub use words::Words;

@@ -13,7 +13,7 @@
 
 mod header;
 mod ldac;
-mod scan;
+pub(crate) mod scan;
 mod triplets;
 mod unordered;
 mod vocabulary;

@@ -61,19 +61,11 @@ impl<'a> Scanner<'a> {
     /// Reads digits, if they come next. A number too large for 64 bits saturates.
     #[inline(always)]
     pub(super) fn whole(&mut self) -> Option<u64> {
-        const EACH: u64 = u64::MAX / 255;
-        if let Some(window) = self.bytes[self.position..].first_chunk() {
-            // Finds the length without a branch: it varies too much from id to id to predict.
-            let digits = u64::from_le_bytes(*window) ^ (EACH * u64::from(b'0'));
-            let others = (digits.wrapping_add(EACH * 0x76) | digits) & (EACH * 0x80);
-            let length = others.trailing_zeros() / 8;
-            if (1..8).contains(&length) {
-                self.position += length as usize;
-                let ones = digits << (64 - 8 * length);
-                let pairs = (ones.wrapping_mul(10 << 8 | 1) >> 8) & 0x00ff_00ff_00ff_00ff;
-                let quads = (pairs.wrapping_mul(100 << 16 | 1) >> 16) & 0x0000_ffff_0000_ffff;
-                return Some(quads.wrapping_mul(10_000 << 32 | 1) >> 32);
-            }
+        if let Some(window) = self.bytes[self.position..].first_chunk()
+            && let (value, length @ 1..8) = leading_digits(window)
+        {
+            self.position += length;
+            return Some(value);
         }
         let (value, length) = long_whole(&self.bytes[self.position..]);
         self.position += length;
@@ -109,6 +101,20 @@ impl<'a> Scanner<'a> {
     pub(super) fn expected(&self, what: impl Display) -> Error {
         self.error(format_args!("expected {what}, found {}", word_at(self.bytes, self.position)))
     }
+}
+
+/// The value and the number of the digits that `window` starts with.
+#[inline(always)]
+pub(crate) fn leading_digits(window: &[u8; 8]) -> (u64, usize) {
+    const EACH: u64 = u64::MAX / 255;
+    // Finds the length without a branch: it varies too much from id to id to predict.
+    let digits = u64::from_le_bytes(*window) ^ (EACH * u64::from(b'0'));
+    let others = (digits.wrapping_add(EACH * 0x76) | digits) & (EACH * 0x80);
+    let length = others.trailing_zeros() / 8;
+    let ones = digits.unbounded_shl(64 - 8 * length);
+    let pairs = (ones.wrapping_mul(10 << 8 | 1) >> 8) & 0x00ff_00ff_00ff_00ff;
+    let quads = (pairs.wrapping_mul(100 << 16 | 1) >> 16) & 0x0000_ffff_0000_ffff;
+    (quads.wrapping_mul(10_000 << 32 | 1) >> 32, length as usize)
 }
 
 #[inline(always)]

@@ -3,6 +3,8 @@
 use numerics::math::{exp, ln_1p};
 use serde::{Deserialize, Serialize};
 
+use super::names::named;
+
 /// A cost in terms of the score `p = w·x` and the target `y`, which is ±1 for a class.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Cost {
@@ -20,6 +22,14 @@ pub enum Cost {
     /// formula agrees with the form here.
     HalfSpace,
 }
+
+named!(Cost, "cost", {
+    Squared => "squared",
+    Logistic => "logistic",
+    Hinge => "hinge",
+    Hyperplane => "hyperplane",
+    HalfSpace => "half-space",
+});
 
 impl Cost {
     /// Whether the cost is a squared distance to a set, and so divided by `‖x‖²`.

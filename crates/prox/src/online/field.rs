@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::lanes::Lanes;
 use super::race::Race;
-use super::{Learner, Options, Sample, Task, Tuning};
+use super::{Learner, Method, Options, Sample, Task, Tuning};
 use crate::Error;
 
 /// The default learner's `β`, in units of one gradient.
@@ -24,6 +24,8 @@ pub(super) struct Named {
     learners: Vec<Learner>,
     #[serde(skip)]
     targets: Vec<f64>,
+    #[serde(skip)]
+    averaged: Vec<f64>,
 }
 
 impl Named {
@@ -45,7 +47,14 @@ impl Named {
         self.targets.extend(targets.iter().map(signed));
         let (scores, settings) = (flat_mut(scores), self.learners.len());
         for (setting, learner) in self.learners.iter_mut().enumerate() {
+            // The weights that predict are not the ones that this method learns at.
+            let averages = learner.settings().method == Method::AveragedPda;
+            if averages {
+                self.averaged.resize(targets.len(), 0.0);
+                learner.predict(row, &mut self.averaged);
+            }
             let found = learner.learn(Sample { row, targets: &self.targets, weight });
+            let found = if averages { &self.averaged } else { found };
             for (output, score) in found.iter().enumerate() {
                 let bounded = if score.abs() < LARGEST_SCORE { *score } else { LARGEST_SCORE };
                 scores[output * settings + setting] = bounded as f32;
@@ -70,7 +79,7 @@ impl Field {
         let learner =
             |&tuning| Learner::new(options.settings(method, task, tuning), columns, lanes.outputs);
         let learners = grid.iter().map(learner).collect::<Result<_, _>>()?;
-        Ok(Self::Named(Named { learners, targets: Vec::new() }))
+        Ok(Self::Named(Named { learners, targets: Vec::new(), averaged: Vec::new() }))
     }
 
     pub fn widen(&mut self, columns: usize) -> Result<(), Error> {

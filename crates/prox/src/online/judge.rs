@@ -149,7 +149,7 @@ impl Judge {
             let pull = score * slope;
             slopes[at].store((slope - slope * within(step * (c * pull - b))).max(1e-6).min(1e6));
             let offset = offsets[at].load(simd);
- offsets[at].store(offset - within(step * (a - b * pull)));
+            offsets[at].store(offset - within(step * (a - b * pull)));
         }
     }
 

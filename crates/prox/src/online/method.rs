@@ -1,9 +1,8 @@
 //! The published online methods, by name.
 
-use std::fmt;
-use std::str::FromStr;
-
 use serde::{Deserialize, Serialize};
+
+use super::names::named;
 
 /// How gradients `g` become weights `w`. Below, `s = Σg`, `H = δ + √Σg²`, `t` counts samples, and
 /// `soft` is [`soft_threshold`](crate::soft_threshold).
@@ -50,53 +49,28 @@ pub enum Method {
     PassiveAggressive2,
 }
 
+named!(Method, "method", {
+    Pda => "pda",
+    FlatPda => "flat-pda",
+    AveragedPda => "averaged-pda",
+    Apfbs => "apfbs",
+    Rda => "rda",
+    ConstantRda => "constant-rda",
+    DualAveraging => "dual-averaging",
+    Fobos => "fobos",
+    AdaGradFbs => "adagrad-fbs",
+    AdaGradRda => "adagrad-rda",
+    Sgd => "sgd",
+    ConstantSgd => "constant-sgd",
+    AdaGrad => "adagrad",
+    Adam => "adam",
+    AdaDelta => "adadelta",
+    Ftrl => "ftrl",
+    PassiveAggressive => "passive-aggressive",
+    PassiveAggressive2 => "passive-aggressive-2",
+});
+
 impl Method {
-    /// Every method.
-    pub const ALL: [Self; 18] = [
-        Self::Pda,
-        Self::FlatPda,
-        Self::AveragedPda,
-        Self::Apfbs,
-        Self::Rda,
-        Self::ConstantRda,
-        Self::DualAveraging,
-        Self::Fobos,
-        Self::AdaGradFbs,
-        Self::AdaGradRda,
-        Self::Sgd,
-        Self::ConstantSgd,
-        Self::AdaGrad,
-        Self::Adam,
-        Self::AdaDelta,
-        Self::Ftrl,
-        Self::PassiveAggressive,
-        Self::PassiveAggressive2,
-    ];
-
-    /// The name that [`FromStr`] reads.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Pda => "pda",
-            Self::FlatPda => "flat-pda",
-            Self::AveragedPda => "averaged-pda",
-            Self::Apfbs => "apfbs",
-            Self::Rda => "rda",
-            Self::ConstantRda => "constant-rda",
-            Self::DualAveraging => "dual-averaging",
-            Self::Fobos => "fobos",
-            Self::AdaGradFbs => "adagrad-fbs",
-            Self::AdaGradRda => "adagrad-rda",
-            Self::Sgd => "sgd",
-            Self::ConstantSgd => "constant-sgd",
-            Self::AdaGrad => "adagrad",
-            Self::Adam => "adam",
-            Self::AdaDelta => "adadelta",
-            Self::Ftrl => "ftrl",
-            Self::PassiveAggressive => "passive-aggressive",
-            Self::PassiveAggressive2 => "passive-aggressive-2",
-        }
-    }
-
     /// Whether the method is defined by a projection cost. The others take any cost.
     pub fn projects(self) -> bool {
         self.has_window() || matches!(self, Self::PassiveAggressive | Self::PassiveAggressive2)
@@ -111,24 +85,5 @@ impl Method {
 
     pub(super) fn has_window(self) -> bool {
         matches!(self, Self::Pda | Self::FlatPda | Self::AveragedPda | Self::Apfbs)
-    }
-}
-
-impl fmt::Display for Method {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.name())
-    }
-}
-
-impl FromStr for Method {
-    type Err = String;
-
-    fn from_str(name: &str) -> Result<Self, String> {
-        let wanted = name.replace('_', "-");
-        let found =
-            Self::ALL.into_iter().find(|method| method.name().eq_ignore_ascii_case(&wanted));
-        found.ok_or_else(|| {
-            format!("{name:?} is no method; choose from {}", Self::ALL.map(Self::name).join(", "))
-        })
     }
 }

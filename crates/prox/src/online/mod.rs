@@ -38,6 +38,7 @@ mod learner;
 mod method;
 mod momentum;
 mod multikernel;
+mod names;
 mod options;
 mod proportionate;
 mod race;

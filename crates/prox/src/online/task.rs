@@ -6,6 +6,7 @@ use numerics::simd::{Block, exp, ln};
 use serde::{Deserialize, Serialize};
 
 use super::lanes::Lanes;
+use super::names::named;
 
 /// The kind of target.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -28,6 +29,12 @@ pub enum Target<'a> {
     /// For [`Task::MultiLabel`]: the labels that apply.
     Labels(&'a [usize]),
 }
+
+named!(Task, "task", {
+    Regression => "regression",
+    Classification => "classification",
+    MultiLabel => "multi-label",
+});
 
 impl Task {
     /// The number of scores, given the number of classes or labels.

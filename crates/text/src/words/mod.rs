@@ -77,6 +77,22 @@ impl Splitter {
     }
 }
 
+/// Splits texts into words as [`Splitting::Words`] does, for callers who number them themselves.
+pub struct Words(Splitter);
+
+impl Default for Words {
+    fn default() -> Self {
+        Self(Splitter::new(Splitting::Words))
+    }
+}
+
+impl Words {
+    /// The words of `text`, in UTF-8.
+    pub fn of(&mut self, text: &str) -> impl Iterator<Item = &[u8]> {
+        self.0.split(text).map(|word| word.bytes()).filter(|word| is_word(word))
+    }
+}
+
 impl<'a> Word<'a> {
     #[inline]
     pub(crate) fn bytes(&self) -> &'a [u8] {

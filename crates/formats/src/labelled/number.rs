@@ -1,0 +1,89 @@
+//! The words of a line, and the numbers in them, eight bytes at a time.
+
+use fearless_simd::{Level, dispatch, prelude::*, u8x64};
+
+use crate::corpus::scan::leading_digits;
+
+const POWERS_OF_TEN: [f64; 9] = [1.0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8];
+
+/// Overwrites the start of `gaps` with the position of each space, tab and line feed, and returns
+/// them. Knowing where words end lets the processor read several at once.
+pub(super) fn find_gaps<'a>(bytes: &[u8], gaps: &'a mut Vec<u32>) -> &'a [u32] {
+    let (chunks, rest) = bytes.as_chunks::<64>();
+    let mut last = [b'x'; 64];
+    last[..rest.len()].copy_from_slice(rest);
+    let mut count = 0;
+    dispatch!(Level::new(), simd => for (chunk, start) in chunks.iter().chain([&last]).zip((0..).step_by(64)) {
+        let chunk = u8x64::load_array_ref(simd, chunk);
+        let mut mask = (chunk.simd_eq(b' ') | chunk.simd_eq(b'\n') | chunk.simd_eq(b'\t')).to_bitmask();
+        if gaps.len() < count + 64 {
+            gaps.resize(2 * count + 64, 0);
+        }
+        let found = mask.count_ones() as usize;
+        // Eight at a time, whatever their number, spares a branch that cannot be predicted.
+        for eight in gaps[count..count + found.next_multiple_of(8)].as_chunks_mut::<8>().0 {
+            for gap in eight {
+                *gap = start + mask.trailing_zeros();
+                mask &= mask.wrapping_sub(1);
+            }
+        }
+        count += found;
+    });
+    &gaps[..count]
+}
+
+/// The value and length of the digits at `at`, if eight bytes can be read there.
+#[inline(always)]
+pub(super) fn digits_at(bytes: &[u8], at: usize) -> Option<(u64, usize)> {
+    Some(leading_digits(bytes.get(at..)?.first_chunk()?))
+}
+
+/// The finite number that fills `bytes[start..end]`, where a gap follows.
+#[inline(always)]
+pub(super) fn value(bytes: &[u8], start: usize, end: usize) -> Option<f32> {
+    if let [digit @ b'0'..=b'9', next, ..] = bytes[start..] {
+        if next == b'.' {
+            if let Some((fraction, length)) = digits_at(bytes, start + 2)
+                && start + 2 + length == end
+            {
+                let scale = POWERS_OF_TEN[length];
+                return Some(
+                    ((f64::from(digit - b'0') * scale + f64::from(fraction as u32)) / scale) as f32,
+                );
+            }
+        } else if let Some((whole, length)) = digits_at(bytes, start)
+            && start + length == end
+        {
+            return Some(whole as u32 as f32);
+        }
+    }
+    any_value(&bytes[start..end])
+}
+
+/// Rounds through `f64`, as a program that read the same text into an array would.
+#[inline(never)]
+pub(super) fn any_value(word: &[u8]) -> Option<f32> {
+    fast_float2::parse::<f64, _>(word)
+        .ok()
+        .map(|value| value as f32)
+        .filter(|value| value.is_finite())
+}
+
+pub(super) const FINITE: &str = "a finite number below 3.4e38";
+
+#[cfg(test)]
+proptest::proptest! {
+    #[test]
+    fn the_short_cuts_agree_with_the_standard_library(word in "-?[0-9]{0,10}\\.?[0-9]{0,10}(e-?[0-9])?") {
+        let line = format!("{word} padding\n");
+        let expected = word.parse::<f64>().ok().map(|value| value as f32);
+        proptest::prop_assert_eq!(value(line.as_bytes(), 0, word.len()), expected);
+    }
+
+    #[test]
+    fn every_gap_is_found(text in "[ \t\na1]{0,200}") {
+        let expected: Vec<u32> = text.match_indices([' ', '\t', '\n']).map(|gap| gap.0 as u32).collect();
+        let mut gaps = Vec::new();
+        proptest::prop_assert_eq!(find_gaps(text.as_bytes(), &mut gaps), expected);
+    }
+}

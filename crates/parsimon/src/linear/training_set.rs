@@ -1,0 +1,156 @@
+//! Rows kept for shuffling and for several passes.
+
+use std::ops::ControlFlow;
+
+use formats::spill::{Spill, Store};
+use numerics::random::derive_seed;
+use numerics::sparse::SparseRow;
+use prox::online::Target;
+
+use super::census::Code;
+use super::passes::{FOLDS, Passes};
+use super::{Error, Model, Progress, Result, Schedule};
+
+/// Collects numbered rows. A payload is the row's fold, its weight and its label's [`Code`].
+#[derive(Default)]
+pub(super) struct Collector {
+    spill: Spill,
+    rows: u64,
+    entries: u64,
+    first_fold: u64,
+}
+
+/// What a [`Code::Spelling`] stands for.
+#[derive(Clone, Debug)]
+pub(super) enum Meaning {
+    Value(f64),
+    Class(usize),
+    Labels(Vec<usize>),
+    Unlabelled,
+}
+
+impl From<Target<'_>> for Meaning {
+    fn from(target: Target<'_>) -> Self {
+        match target {
+            Target::Value(value) => Self::Value(value),
+            Target::Class(class) => Self::Class(class),
+            Target::Labels(labels) => Self::Labels(labels.into()),
+        }
+    }
+}
+
+/// Collected rows, and what their codes mean.
+pub(super) struct Collected {
+    pub store: Store,
+    pub entries: u64,
+    meanings: Vec<Meaning>,
+}
+
+impl Collector {
+    pub fn rows(&self) -> u64 {
+        self.rows
+    }
+
+    #[inline]
+    pub fn push(&mut self, row: SparseRow<'_>, code: Code, weight: f32) -> Result<()> {
+        // Each run of rows covers every fold, from a start that defeats any period in the file.
+        let folds = u64::from(FOLDS);
+        if self.rows.is_multiple_of(folds) {
+            self.first_fold = derive_seed(self.rows, []) % folds;
+        }
+        let mut payload = [((self.first_fold + self.rows) % folds) as u8; 13];
+        payload[1..5].copy_from_slice(&weight.to_ne_bytes());
+        let length = match code {
+            Code::Spelling(spelling) => {
+                payload[5..9].copy_from_slice(&spelling.to_ne_bytes());
+                9
+            }
+            Code::Value(value) => {
+                payload[5..].copy_from_slice(&value.to_ne_bytes());
+                13
+            }
+        };
+        self.rows += 1;
+        self.entries += row.len() as u64;
+        Ok(self.spill.push(row, &payload[..length])?)
+    }
+
+    pub fn finish(self, meanings: Vec<Meaning>) -> Result<Collected> {
+        Ok(Collected { store: self.spill.finish()?, entries: self.entries, meanings })
+    }
+}
+
+impl Collected {
+    /// A row's fold, target and weight, unless it is unlabelled.
+    #[inline]
+    pub fn decode(&self, payload: &[u8]) -> Option<(u8, Target<'_>, f64)> {
+        let target = match &payload[5..] {
+            &[a, b, c, d] => match &self.meanings[u32::from_ne_bytes([a, b, c, d]) as usize] {
+                Meaning::Value(value) => Target::Value(*value),
+                Meaning::Class(class) => Target::Class(*class),
+                Meaning::Labels(labels) => Target::Labels(labels),
+                Meaning::Unlabelled => return None,
+            },
+            value => Target::Value(bytemuck::pod_read_unaligned(value)),
+        };
+        Some((payload[0], target, bytemuck::pod_read_unaligned::<f32>(&payload[1..5]).into()))
+    }
+}
+
+/// Rows in memory, to be learnt as a file is: shuffled, and in several passes if they are few.
+/// Many rows wait in a temporary file.
+pub struct TrainingSet<'a> {
+    model: &'a mut Model,
+    collector: Collector,
+    meanings: Vec<Meaning>,
+}
+
+impl<'a> TrainingSet<'a> {
+    /// No rows yet, for `model`.
+    pub fn new(model: &'a mut Model) -> Self {
+        let meanings = (0..model.classes().len()).map(Meaning::Class).collect();
+        Self { model, collector: Collector::default(), meanings }
+    }
+
+    /// Adds a row.
+    ///
+    /// # Errors
+    /// As for [`Model::learn`], or if the temporary file cannot be written.
+    #[inline]
+    pub fn push(
+        &mut self,
+        entries: impl IntoIterator<Item = (u32, f32)>,
+        target: Target<'_>,
+        weight: f64,
+    ) -> Result<()> {
+        self.model.check(target, weight)?;
+        if weight == 0.0 {
+            return Ok(());
+        }
+        let row = self.model.row.of_given(&mut self.model.features, entries)?;
+        let code = match target {
+            Target::Value(value) => Code::Value(value),
+            Target::Class(class) => Code::Spelling(class as u32),
+            Target::Labels(_) => {
+                self.meanings.push(target.into());
+                Code::Spelling(self.meanings.len() as u32 - 1)
+            }
+        };
+        self.collector.push(row, code, weight as f32)
+    }
+
+    /// Learns the rows, and returns the number of passes; `None` if `observer` stopped it.
+    ///
+    /// # Errors
+    /// If no row has any weight, the model would be too large, or the temporary file fails.
+    pub fn fit(
+        self,
+        schedule: Schedule,
+        mut observer: impl FnMut(Progress) -> ControlFlow<()>,
+    ) -> Result<Option<u32>> {
+        if self.collector.rows() == 0 {
+            return Err(Error::invalid("there is no row to learn from, or every weight is zero"));
+        }
+        Passes::new(&self.collector.finish(self.meanings)?, schedule, &mut observer).fit(self.model)
+    }
+}
