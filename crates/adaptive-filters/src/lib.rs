@@ -34,6 +34,7 @@ mod error;
 mod filter;
 mod sample;
 mod spectrum;
+mod transform;
 
 pub use canceller::{Canceller, Capture, EchoPath, Mode, Playback, Settings, Status};
 pub use error::Error;

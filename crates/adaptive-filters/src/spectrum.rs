@@ -1,14 +1,10 @@
-//! Spectra laid out for vector arithmetic, and the real FFT that fills them.
+//! Spectra laid out for vector arithmetic.
 
-use std::fmt;
 use std::ops::{Add, Mul, Sub};
-use std::sync::Arc;
 
 use fearless_simd::{f32x16, prelude::*};
 use fearless_simd_macros::simd;
-use num_complex::Complex32;
-use numerics::simd::{Block, LANES, blocks_for};
-use realfft::{ComplexToReal, RealFftPlanner, RealToComplex};
+use numerics::simd::{Block, blocks_for};
 use serde::{Deserialize, Serialize};
 
 /// Sixteen neighbouring frequency bins, in memory.
@@ -95,144 +91,6 @@ impl<S: Simd> Mul for Complex<S> {
 /// The number of [`Bins`] in the spectrum of two blocks of `block` samples.
 pub(crate) const fn width_for(block: usize) -> usize {
     blocks_for(block + 1)
-}
-
-/// A real FFT over two blocks, with its scratch. The inverse undoes the forward exactly.
-#[derive(Clone, Serialize, Deserialize)]
-#[serde(from = "usize", into = "usize")]
-pub(crate) struct Transform {
-    forward: Arc<dyn RealToComplex<f32>>,
-    inverse: Arc<dyn ComplexToReal<f32>>,
-    /// The input of [`forward`](Self::forward), which spoils it, and the output of the inverse.
-    pub time: Vec<f32>,
-    interleaved: Vec<Complex32>,
-    scratch: Vec<Complex32>,
-}
-
-impl From<usize> for Transform {
-    fn from(block: usize) -> Self {
-        let mut planner = RealFftPlanner::new();
-        let forward = planner.plan_fft_forward(2 * block);
-        let inverse = planner.plan_fft_inverse(2 * block);
-        let scratch = forward.get_scratch_len().max(inverse.get_scratch_len());
-        Self {
-            forward,
-            inverse,
-            time: vec![0.0; 2 * block],
-            interleaved: vec![Complex32::ZERO; width_for(block) * LANES],
-            scratch: vec![Complex32::ZERO; scratch],
-        }
-    }
-}
-
-impl From<Transform> for usize {
-    fn from(transform: Transform) -> Self {
-        transform.block()
-    }
-}
-
-impl fmt::Debug for Transform {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "Transform({})", self.time.len())
-    }
-}
-
-impl Transform {
-    #[inline(always)]
-    pub fn block(&self) -> usize {
-        self.time.len() / 2
-    }
-
-    /// Transforms [`time`](Self::time).
-    #[simd]
-    pub fn forward<S: Simd>(&mut self, simd: S, spectrum: &mut [Bins]) {
-        let bins = self.block() + 1;
-        self.forward
-            .process_with_scratch(&mut self.time, &mut self.interleaved[..bins], &mut self.scratch)
-            .expect("the buffers were made for this plan");
-        let (vectors, _) = bytemuck::cast_slice::<_, f32>(&self.interleaved).as_chunks::<LANES>();
-        for (bins, [low, high]) in spectrum.iter_mut().zip(vectors.as_chunks().0) {
-            let (low, high) =
-                (f32x16::load_array_ref(simd, low), f32x16::load_array_ref(simd, high));
-            let (re, im) = low.deinterleave(high);
-            bins.store(Complex { re, im });
-        }
-    }
-
-    /// Overwrites [`time`](Self::time) with the signal of `spectrum`.
-    #[simd]
-    pub fn inverse<S: Simd>(&mut self, simd: S, spectrum: &[Bins]) {
-        let block = self.block();
-        let scale = f32x16::splat(simd, 0.5 / block as f32);
-        let numbers = bytemuck::cast_slice_mut::<_, f32>(&mut self.interleaved);
-        let (vectors, _) = numbers.as_chunks_mut::<LANES>();
-        for (bins, [low, high]) in spectrum.iter().zip(vectors.as_chunks_mut().0) {
-            let value = bins.load(simd).scaled(scale);
-            let halves = value.re.interleave(value.im);
-            halves.0.store_array(low);
-            halves.1.store_array(high);
-        }
-        let (used, padding) = self.interleaved.split_at_mut(block + 1);
-        padding.fill(Complex32::ZERO);
-        (used[0].im, used[block].im) = (0.0, 0.0);
-        self.inverse
-            .process_with_scratch(used, &mut self.time, &mut self.scratch)
-            .expect("the buffers were made for this plan");
-    }
-
-    /// Transforms two blocks.
-    #[inline(always)]
-    pub fn of_frame<S: Simd>(&mut self, simd: S, frame: &[f32], spectrum: &mut [Bins]) {
-        self.time.copy_from_slice(frame);
-        self.forward(simd, spectrum);
-    }
-
-    /// Transforms a block of taps followed by a block of zeros.
-    #[inline(always)]
-    pub fn of_taps<S: Simd>(&mut self, simd: S, taps: &[f32], spectrum: &mut [Bins]) {
-        let (first, second) = self.time.split_at_mut(taps.len());
-        first.copy_from_slice(taps);
-        second.fill(0.0);
-        self.forward(simd, spectrum);
-    }
-
-    /// Transforms a block of zeros followed by a block of `errors`, less their known `offset`.
-    #[inline(always)]
-    pub fn of_errors<S: Simd>(
-        &mut self,
-        simd: S,
-        errors: &[f32],
-        offset: f32,
-        spectrum: &mut [Bins],
-    ) {
-        let (first, second) = self.time.split_at_mut(errors.len());
-        first.fill(0.0);
-        second.iter_mut().zip(errors).for_each(|(sample, error)| *sample = error - offset);
-        self.forward(simd, spectrum);
-    }
-
-    /// The taps of a partition: the first block of its signal.
-    #[inline(always)]
-    pub fn taps<S: Simd>(&mut self, simd: S, spectrum: &[Bins]) -> &[f32] {
-        self.inverse(simd, spectrum);
-        &self.time[..self.block()]
-    }
-
-    /// The output of a filter: the second block of the signal, which no wrap-around reaches.
-    #[inline(always)]
-    pub fn output<S: Simd>(&mut self, simd: S, spectrum: &[Bins]) -> &[f32] {
-        self.inverse(simd, spectrum);
-        &self.time[self.block()..]
-    }
-
-    /// Cuts a partition back to one block of taps.
-    #[inline(always)]
-    pub fn constrain<S: Simd>(&mut self, simd: S, spectrum: &mut [Bins]) {
-        self.inverse(simd, spectrum);
-        let block = self.block();
-        self.time[block..].fill(0.0);
-        self.forward(simd, spectrum);
-    }
 }
 
 /// The spectra of the latest frames of some channels: a delay line in the frequency domain.

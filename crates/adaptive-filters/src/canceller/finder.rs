@@ -6,7 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use super::settings::GRAIN;
 use super::signal::{TINY, energy, peak, slide};
-use crate::spectrum::{Bins, Transform, width_for};
+use crate::spectrum::{Bins, width_for};
+use crate::transform::Transform;
 
 /// The length of the transform. Like all lengths here, in samples at the low rate.
 const SPAN: usize = 4096;

@@ -11,7 +11,8 @@ use numerics::simd::{Block, LANES, flat, flat_mut};
 use serde::{Deserialize, Serialize};
 
 use super::signal::TINY;
-use crate::spectrum::{Bins, Frames, Transform, width_for};
+use crate::spectrum::{Bins, Frames, width_for};
+use crate::transform::Transform;
 
 /// The shares of the profile and the colour that stay as they began, in case the room changes.
 const PROFILE_PRIOR: f32 = 0.1;

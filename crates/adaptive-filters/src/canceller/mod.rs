@@ -6,6 +6,7 @@
 //! removes what they leave.
 
 mod alignment;
+mod background;
 mod clock;
 mod engine;
 mod finder;
@@ -23,6 +24,7 @@ mod signal;
 mod split;
 mod status;
 mod suppressor;
+mod talk;
 
 use fearless_simd::dispatch;
 use numerics::simd::level;

@@ -86,8 +86,8 @@ pub(super) struct Path {
     agile: Kalman,
     scores: Scores,
     /// The agile filter's share in the blend, and the share of the blend that is subtracted.
-    pub agility: Share,
-    pub trust: Share,
+    agility: Share,
+    trust: Share,
     /// Slow averages of the energies of the reference and the microphone while the former plays.
     played: f32,
     heard: f32,
@@ -147,6 +147,11 @@ impl Path {
     /// The most energy that the echo can have for each unit of the reference's.
     pub fn coupling(&self) -> f32 {
         (self.heard / (self.played + TINY)).min(MAX_COUPLING)
+    }
+
+    /// The agile filter's share in the prediction. It is high while the path moves.
+    pub fn agility(&self) -> f32 {
+        self.agility.value
     }
 
     pub fn is_audible(&self) -> bool {

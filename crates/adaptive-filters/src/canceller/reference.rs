@@ -8,7 +8,8 @@ use super::history::History;
 use super::loudspeaker::{BENDS, Loudspeaker};
 use super::settings::{LOOKAHEAD, Layout, RATIO};
 use super::signal::{Emphasis, energy, peak, slide};
-use crate::spectrum::{Frames, Transform};
+use crate::spectrum::Frames;
+use crate::transform::Transform;
 
 /// The FFTs of both block sizes.
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -16,21 +16,24 @@ use super::path::Path;
 use super::residual::Residual;
 use super::settings::{LOOKAHEAD, Layout};
 use super::signal::{TINY, slide};
-use crate::spectrum::{Bins, Complex, Transform, width_for};
+use super::talk::Talk;
+use crate::spectrum::{Bins, Complex, width_for};
+use crate::transform::Transform;
 
 /// By how much the residual echo is overstated while the near end talks, and while it does not.
-const ECHO_WEIGHT_TALKING: f32 = 1.2;
-const ECHO_WEIGHT_ALONE: f32 = 97.0;
+const ECHO_WEIGHT_TALKING: f32 = 0.8;
+const ECHO_WEIGHT_ALONE: f32 = 200.0;
 /// The same for the background noise.
-const NOISE_WEIGHT_TALKING: f32 = 1.2;
-const NOISE_WEIGHT_ALONE: f32 = 30.0;
+const NOISE_WEIGHT_TALKING: f32 = 2.0;
+const NOISE_WEIGHT_ALONE: f32 = 16.0;
 /// The ratio of the echo weights at full and at no strength.
 const STRENGTH_RANGE: f32 = 400.0;
 /// The share of the near end's estimated power that comes from the frame before.
-const NEAR_MEMORY: f32 = 0.77;
-const NEIGHBOUR_SHARE: f32 = 0.13;
-const GAIN_ACTIVITY: f32 = 2.4;
-const FRESH_BIAS: f32 = 0.07;
+const NEAR_MEMORY: f32 = 0.4;
+/// The share of a bin's new power that is taken from its two neighbours.
+const NEIGHBOUR_SHARE: f32 = 0.1;
+/// From this activity on, a pause is treated as talk, which protects the next syllable.
+const ACTIVITY_THRESHOLD: f32 = 0.15;
 /// At the default strength, the background keeps this share of its power during playback.
 const NOISE_KEPT: f64 = 0.115;
 /// Blocks after the last playback for which the background stays down, and over which it returns.
@@ -158,8 +161,8 @@ impl Suppressor {
     /// Replaces the error's spectrum with the part of it that is to go.
     #[inline(always)]
     fn find_excess<S: Simd>(&mut self, simd: S) {
-        let absence = (1.0 - self.residual.presence)
-            * (1.0 - GAIN_ACTIVITY * self.residual.activity).max(0.0);
+        let Talk { presence, activity, .. } = self.residual.talk;
+        let absence = (1.0 - presence) * (1.0 - activity / ACTIVITY_THRESHOLD).max(0.0);
         let between = |talking: f32, alone: f32| talking * powf(alone / talking, absence);
         let echo_weight = self.severity * between(ECHO_WEIGHT_TALKING, ECHO_WEIGHT_ALONE);
         let noise_weight = self.engagement
@@ -169,20 +172,22 @@ impl Suppressor {
         let mut seeds = i32x16::load_array_ref(simd, &self.seeds);
         let zero = f32x16::splat(simd, 0.0);
         let mut before = zero;
-        for (index, (kept, model)) in self.kept.iter_mut().zip(&self.residual.bins).enumerate() {
+        for (index, (kept, band)) in self.kept.iter_mut().zip(&self.residual.bands).enumerate() {
             let after = match self.error_spectrum.get(index + 1) {
                 Some(bins) => bins.load(simd).power(),
                 None => zero,
             };
             let bins = &mut self.error_spectrum[index];
-            let (error, echo, noise) =
-                (bins.load(simd), model.echo.load(simd), model.noise.load(simd));
+            let (error, echo, noise) = (
+                bins.load(simd),
+                band.echo.load(simd),
+                self.residual.background.power[index].load(simd),
+            );
             let power = error.power();
             let unwanted = echo * echo_weight + noise * noise_weight + TINY;
             let neighbours = before.slide::<{ LANES - 1 }>(power) + power.slide::<1>(after);
             before = power;
-            let spread = power + (neighbours * 0.5 - power) * NEIGHBOUR_SHARE;
-            let fresh = (spread - unwanted * FRESH_BIAS).max(0.0);
+            let fresh = power + (neighbours * 0.5 - power) * NEIGHBOUR_SHARE;
             let near = fresh + (kept.load(simd) - fresh) * NEAR_MEMORY;
             let wiener = near / (near + unwanted);
             kept.store(power * wiener * wiener + TINY);

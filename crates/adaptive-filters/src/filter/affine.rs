@@ -11,9 +11,9 @@ use fearless_simd_macros::simd;
 use numerics::simd::{Block, LANES, blocks_for};
 use serde::{Deserialize, Serialize};
 
-use super::FilterSettings;
 use super::delay_line::DelayLine;
 use super::projection::Projection;
+use super::{FilterSettings, Learning};
 
 /// Running sums, enough to hide the latency of addition.
 const SUMS: usize = 4;
@@ -45,7 +45,7 @@ impl Affine {
     }
 
     #[simd]
-    pub fn step<S: Simd>(&mut self, simd: S, input: f32, desired: f64) -> f64 {
+    pub fn step<S: Simd>(&mut self, simd: S, input: f32, desired: f64, learning: Learning) -> f64 {
         let (count, order) = (self.rows.len(), self.owed.len());
         let older = self.inputs.latest()[count - 1].load(simd);
         let newest = f32x16::splat(simd, input).slide::<{ LANES - 1 }>(older);
@@ -74,7 +74,8 @@ impl Affine {
         }
 
         let gram = &self.gram;
-        let multipliers = self.projection.solve(error, gram.loudest, |i, j| gram.at(i, j));
+        let multipliers =
+            self.projection.solve(learning, error, gram.loudest, |i, j| gram.at(i, j));
         let mut newer = 0.0;
         for (owed, multiplier) in self.owed.iter_mut().zip(multipliers) {
             newer = std::mem::replace(owed, newer + multiplier);

@@ -9,9 +9,10 @@ use numerics::dense;
 use numerics::simd::Block;
 use serde::{Deserialize, Serialize};
 
-use super::FilterSettings;
 use super::delay_line::DelayLine;
-use crate::spectrum::{Bins, Frames, Transform, width_for};
+use super::{FilterSettings, Learning};
+use crate::spectrum::{Bins, Frames, width_for};
+use crate::transform::Transform;
 
 /// What remains of a bin's power after a block. It rises at once, so that onsets are safe.
 const POWER_MEMORY: f32 = 0.9;
@@ -53,11 +54,11 @@ impl Frequency {
     }
 
     #[inline(always)]
-    pub fn step<S: Simd>(&mut self, simd: S, input: f32, desired: f32) -> f64 {
+    pub fn step<S: Simd>(&mut self, simd: S, input: f32, desired: f32, learning: Learning) -> f64 {
         self.inputs.push(input.into());
         let head = dense::dot(&self.head, &self.inputs.latest()[..self.head.len()]);
         let error = desired - self.block[self.filled] - head as f32;
-        self.block[self.filled] = error;
+        self.block[self.filled] = if learning == Learning::Active { error } else { 0.0 };
         self.filled += 1;
         if self.filled == self.block.len() {
             self.filled = 0;

@@ -3,9 +3,9 @@
 use numerics::dense;
 use serde::{Deserialize, Serialize};
 
-use super::FilterSettings;
 use super::delay_line::DelayLine;
 use super::projection::Projection;
+use super::{FilterSettings, Learning};
 
 /// Duttweiler's `ρ` times the number of taps, and his `δₚ`.
 const LEAST_GAIN: f64 = 5.0;
@@ -37,7 +37,7 @@ impl Gains {
         Self { rule, weights: zeros.clone(), gains: zeros, inputs, projection }
     }
 
-    pub fn step(&mut self, input: f64, desired: f64) -> f64 {
+    pub fn step(&mut self, input: f64, desired: f64, learning: Learning) -> f64 {
         self.inputs.push(input);
         self.share_out();
         let (taps, gains) = (self.weights.len(), &self.gains[..]);
@@ -47,7 +47,9 @@ impl Gains {
             |i, j| dense::sum(taps, ((vector(i), vector(j)), gains), |((a, b), g)| a * b * g);
         let energy = gram(0, 0);
         let entry = |i, j| if i == 0 { energy } else { gram(i, j) };
-        for (age, &multiplier) in self.projection.solve(error, energy, entry).iter().enumerate() {
+        for (age, &multiplier) in
+            self.projection.solve(learning, error, energy, entry).iter().enumerate()
+        {
             dense::update(&mut self.weights, (vector(age), gains), |w, (x, g)| {
                 w + multiplier * g * x
             });

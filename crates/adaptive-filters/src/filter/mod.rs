@@ -60,6 +60,12 @@ enum State {
     Frequency(Frequency),
 }
 
+#[derive(Clone, Copy, PartialEq)]
+enum Learning {
+    Active,
+    Frozen,
+}
+
 impl Filter {
     /// A filter with zero weights and a silent past.
     ///
@@ -96,21 +102,32 @@ impl Filter {
         error[0]
     }
 
+    /// Like [`step`](Self::step), but learns nothing: for when your own detector hears double talk.
+    pub fn step_frozen(&mut self, input: f32, desired: f32) -> f32 {
+        let mut error = [0.0];
+        self.run(&[input], &[desired], &mut error, Learning::Frozen);
+        error[0]
+    }
+
     /// Overwrites `errors` with the result of a [`step`](Self::step) on each sample.
     ///
     /// # Panics
     /// If the lengths differ.
     pub fn process(&mut self, input: &[f32], desired: &[f32], errors: &mut [f32]) {
         assert!(input.len() == desired.len() && input.len() == errors.len(), "one length for all");
+        self.run(input, desired, errors, Learning::Active);
+    }
+
+    fn run(&mut self, input: &[f32], desired: &[f32], errors: &mut [f32], learning: Learning) {
         dispatch!(level(), simd => {
             for ((&input, &desired), error) in input.iter().zip(desired).zip(errors) {
                 let (input, desired) = (tame(input, LARGEST), tame(desired, LARGEST));
                 let exact = match &mut self.state {
-                    State::Affine(filter) => filter.step(simd, input, desired.into()),
-                    State::Gains(filter) => filter.step(input.into(), desired.into()),
-                    State::Sparse(filter) => filter.step(input.into(), desired.into()),
-                    State::Rls(filter) => filter.step(input.into(), desired.into()),
-                    State::Frequency(filter) => filter.step(simd, input, desired),
+                    State::Affine(filter) => filter.step(simd, input, desired.into(), learning),
+                    State::Gains(filter) => filter.step(input.into(), desired.into(), learning),
+                    State::Sparse(filter) => filter.step(input.into(), desired.into(), learning),
+                    State::Rls(filter) => filter.step(input.into(), desired.into(), learning),
+                    State::Frequency(filter) => filter.step(simd, input, desired, learning),
                 };
                 *error = if (exact as f32).is_finite() { exact as f32 } else { desired };
             }

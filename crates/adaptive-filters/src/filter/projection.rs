@@ -6,7 +6,7 @@
 use prox::online::WindowSystem;
 use serde::{Deserialize, Serialize};
 
-use super::FilterSettings;
+use super::{FilterSettings, Learning};
 
 /// The least regulariser, relative to the input's energy, that keeps a pure tone solvable.
 const CONDITION_FLOOR: f64 = 1e-7;
@@ -29,7 +29,7 @@ impl Projection {
         let mut projection =
             Self { step_size, regulariser, errors: zeros.clone(), multipliers: zeros, system };
         // The first solve allocates its matrix.
-        projection.solve(0.0, 0.0, |_, _| 0.0);
+        projection.solve(Learning::Frozen, 0.0, 0.0, |_, _| 0.0);
         projection
     }
 
@@ -42,19 +42,21 @@ impl Projection {
     #[inline(always)]
     pub fn solve(
         &mut self,
+        learning: Learning,
         error: f64,
         energy: f64,
         gram: impl FnMut(usize, usize) -> f64,
     ) -> &[f64] {
         let regulariser = self.regulariser.max(CONDITION_FLOOR * energy);
+        let step_size = if learning == Learning::Active { self.step_size } else { 0.0 };
         let mut newer = error;
         for (error, multiplier) in self.errors.iter_mut().zip(&mut self.multipliers) {
             std::mem::swap(error, &mut newer);
-            *multiplier = self.step_size * *error;
+            *multiplier = step_size * *error;
         }
         self.system.solve(gram, regulariser, &mut self.multipliers);
         for (error, multiplier) in self.errors.iter_mut().zip(&self.multipliers) {
-            *error = (1.0 - self.step_size) * *error + regulariser * multiplier;
+            *error = (1.0 - step_size) * *error + regulariser * multiplier;
         }
         &self.multipliers
     }

@@ -3,8 +3,8 @@
 use numerics::dense;
 use serde::{Deserialize, Serialize};
 
-use super::FilterSettings;
 use super::delay_line::DelayLine;
+use super::{FilterSettings, Learning};
 
 /// Forgetting stops when the trace of the inverse correlation is this many times its first value.
 const MAX_GROWTH: f64 = 2.0;
@@ -38,10 +38,13 @@ impl Rls {
         diagonal.for_each(|entry| *entry = 1.0 / self.regulariser);
     }
 
-    pub fn step(&mut self, input: f64, desired: f64) -> f64 {
+    pub fn step(&mut self, input: f64, desired: f64, learning: Learning) -> f64 {
         self.inputs.push(input);
         let (taps, inputs) = (self.weights.len(), self.inputs.latest());
         let error = desired - dense::dot(&self.weights, inputs);
+        if learning == Learning::Frozen {
+            return error;
+        }
         for (entry, row) in self.direction.iter_mut().zip(self.inverse.chunks_exact(taps)) {
             *entry = dense::dot(row, inputs);
         }

@@ -155,6 +155,21 @@ fn every_filter_finds_the_path_and_keeps_it_through_silence_and_dither() {
 }
 
 #[test]
+fn frozen_steps_predict_without_learning() {
+    let System { input, desired, .. } = system(1.0);
+    for algorithm in ALL {
+        let mut filter = filter(algorithm, TAPS);
+        errors(&mut filter, &input[..6400], &desired[..6400]);
+        let before = filter.weights();
+        let left: Vec<_> = (6400..8000)
+            .map(|now| filter.step_frozen(input[now], desired[now] + 1.0) - 1.0)
+            .collect();
+        assert!(system_mismatch_db(&filter.weights(), &before) < -100.0, "{algorithm:?}");
+        assert!(erle_db(&desired[6400..], &left) > 10.0, "{algorithm:?}");
+    }
+}
+
+#[test]
 fn pda_finds_exact_zeros_where_papa_finds_none() {
     let System { input, desired, .. } = system(4.0);
     let zeros = |l1| {
