@@ -5,6 +5,7 @@ use std::ops::Range;
 use numerics::sparse::SparseRow;
 
 use crate::error::ensure;
+use crate::statistics::Tally;
 use crate::{Error, MAX_COUNT};
 
 /// Smaller counts are taken as zero, which keeps every product far from underflow.
@@ -80,9 +81,8 @@ impl Batch {
         )
     }
 
-    /// The sum of all counts.
-    pub(crate) fn tokens(&self) -> f64 {
-        numerics::sparse::total(&self.counts)
+    pub(crate) fn tally(&self) -> Tally {
+        Tally { documents: self.len() as u64, tokens: numerics::sparse::total(&self.counts) }
     }
 
     /// The uses of each slot by `documents`, in their order. `describe` is given a document, and

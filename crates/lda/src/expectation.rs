@@ -11,7 +11,6 @@ use rayon::prelude::*;
 use crate::batch::{Batch, Uses, pieces, runs};
 use crate::inference::{Document, Inference, Scratch};
 use crate::kernels::{TILE, add_rows, add_scaled, pad_into, prefetch_row, refill, share_out};
-use crate::statistics::Tally;
 use crate::topics::{Reading, View};
 use crate::{Statistics, Topics, Update};
 
@@ -69,8 +68,7 @@ impl Expectation<'_> {
             if wants_logs { Reading::ExpectedLog } else { Reading::Mean },
         );
         statistics.terms.clone_from(&batch.terms);
-        statistics.tally =
-            Tally { documents: batch.len() as u64, tokens: batch.tokens(), users: Vec::new() };
+        statistics.tally = batch.tally();
         let sums = &mut statistics.sums;
         sums.reshape(batch.terms.len(), self.topics.topics());
         let width = sums.width();

@@ -1,45 +1,47 @@
 //! The vector loops that the inference methods share.
-//!
-//! Sums across lanes always pair neighbours, so each gives the same bits whichever of these
-//! functions computes it.
 
-use fearless_simd::{f32x16, prelude::*};
-use numerics::simd::{Block, LANES, flat};
+use fearless_simd::{f32x4, f32x16, prelude::*};
+use numerics::simd::{Block, LANES, flat, flat_mut};
 
-/// The rows that one round of a loop takes together.
-pub(crate) const TILE: usize = 8;
+/// The rows that one round of a loop takes together. More would not fit in AVX2's registers.
+pub(crate) const TILE: usize = 4;
 
 #[inline(always)]
 pub(crate) fn splat<S: Simd>(simd: S, value: f32) -> f32x16<S> {
     f32x16::splat(simd, value)
 }
 
+#[inline(always)]
+fn folded<S: Simd>(vector: f32x16<S>) -> f32x4<S> {
+    let (low, high) = vector.split();
+    let (low, high) = (low + high).split();
+    low + high
+}
+
 /// The sums of neighbouring lanes: those of `low`, then those of `high`.
 #[inline(always)]
-pub(crate) fn pair_sums<S: Simd>(low: f32x16<S>, high: f32x16<S>) -> f32x16<S> {
+fn pair_sums<S: Simd>(low: f32x4<S>, high: f32x4<S>) -> f32x4<S> {
     let (even, odd) = low.deinterleave(high);
     even + odd
 }
 
-/// Each vector's sum, in two halves side by side.
+/// The sum of each vector's lanes.
 #[inline(always)]
-pub(crate) fn half_sums<S: Simd>(v: &[f32x16<S>]) -> f32x16<S> {
-    let low = pair_sums(pair_sums(v[0], v[1]), pair_sums(v[2], v[3]));
-    pair_sums(low, pair_sums(pair_sums(v[4], v[5]), pair_sums(v[6], v[7])))
+pub(crate) fn lane_sums<S: Simd>([a, b, c, d]: [f32x16<S>; TILE]) -> f32x4<S> {
+    pair_sums(pair_sums(folded(a), folded(b)), pair_sums(folded(c), folded(d)))
 }
 
-/// The dot product of `vector` with each of a tile's rows, in lanes 0 to 7 and again in 8 to 15.
+/// The dot product of `vector` with each of a tile's rows.
 #[inline(always)]
-pub(crate) fn dots<S: Simd>(simd: S, rows: &[&[Block]; TILE], vector: &[Block]) -> f32x16<S> {
+fn dots<S: Simd>(simd: S, rows: &[&[Block]; TILE], vector: &[Block]) -> f32x4<S> {
     let rows = cut(rows, vector.len());
     let mut sums = [splat(simd, 0.0); TILE];
-    for (block, factor) in vector.iter().enumerate() {
+    for block in 0..vector.len() {
         for row in 0..TILE {
-            sums[row] += rows[row][block].load(simd) * factor.load(simd);
+            sums[row] += rows[row][block].load(simd) * vector[block].load(simd);
         }
     }
-    let halves = half_sums(&sums);
-    pair_sums(halves, halves)
+    lane_sums(sums)
 }
 
 /// The dot product of two rows.
@@ -49,15 +51,12 @@ pub(crate) fn dot<S: Simd>(simd: S, row: &[Block], vector: &[Block]) -> f32 {
     for (value, factor) in row.iter().zip(vector) {
         sum += value.load(simd) * factor.load(simd);
     }
-    for _ in 0..LANES.ilog2() {
-        sum = pair_sums(sum, sum);
-    }
-    sum[0]
+    sum.reduce_sum()
 }
 
 /// Cutting the rows to one known length frees the loops over them of bounds checks.
 #[inline(always)]
-fn cut<'a>(rows: &[&'a [Block]; TILE], length: usize) -> [&'a [Block]; TILE] {
+fn cut<'a, const N: usize>(rows: &[&'a [Block]; N], length: usize) -> [&'a [Block]; N] {
     let mut cut = *rows;
     for row in &mut cut {
         *row = &row[..length];
@@ -65,30 +64,39 @@ fn cut<'a>(rows: &[&'a [Block]; TILE], length: usize) -> [&'a [Block]; TILE] {
     cut
 }
 
-/// Adds a tile's rows, each times its weight, to `total`.
+/// Adds some rows, each times its weight, to `total`.
 #[inline(always)]
-fn add_tile<S: Simd>(simd: S, rows: &[&[Block]; TILE], weights: &[f32; TILE], total: &mut [Block]) {
-    let (rows, weights) = (cut(rows, total.len()), *weights);
-    for (block, total) in total.iter_mut().enumerate() {
-        let mut terms = [splat(simd, 0.0); TILE];
-        for row in 0..TILE {
-            terms[row] = rows[row][block].load(simd) * weights[row];
+fn add_group<S: Simd, const N: usize>(
+    simd: S,
+    rows: &[&[Block]; N],
+    weights: [f32; N],
+    total: &mut [Block],
+) {
+    let rows = cut(rows, total.len());
+    for block in 0..total.len() {
+        let mut sum = rows[0][block].load(simd) * weights[0];
+        for row in 1..N {
+            sum += rows[row][block].load(simd) * weights[row];
         }
-        let [a, b, c, d, e, f, g, h] = terms;
-        total.store(total.load(simd) + (((a + b) + (c + d)) + ((e + f) + (g + h))));
+        total[block].store(total[block].load(simd) + sum);
     }
 }
 
 /// Adds `Σ weightᵢ·rowᵢ` to `total`. The rows come in whole tiles.
 #[inline(always)]
 pub(crate) fn add_rows<S: Simd>(simd: S, rows: &[&[Block]], weights: &[f32], total: &mut [Block]) {
-    for (rows, weights) in rows.as_chunks().0.iter().zip(weights.as_chunks().0) {
-        add_tile(simd, rows, weights, total);
+    let (pairs, last) = rows.as_chunks::<{ 2 * TILE }>();
+    for (rows, weights) in pairs.iter().zip(weights.as_chunks().0) {
+        add_group(simd, rows, *weights, total);
+    }
+    if let (Some(tile), Some(weights)) =
+        (last.first_chunk::<TILE>(), weights[rows.len() - last.len()..].first_chunk())
+    {
+        add_group(simd, tile, *weights, total);
     }
 }
 
-/// Overwrites `products` with the dot product of `vector` and each row. Lanes past the last row
-/// repeat earlier ones.
+/// Overwrites the front of `products` with the dot product of `vector` and each row.
 #[inline(always)]
 pub(crate) fn all_dots<S: Simd>(
     simd: S,
@@ -96,10 +104,8 @@ pub(crate) fn all_dots<S: Simd>(
     vector: &[Block],
     products: &mut [Block],
 ) {
-    for (tiles, products) in rows.as_chunks().0.chunks(2).zip(products) {
-        let low = dots(simd, &tiles[0], vector);
-        let high = if let Some(tile) = tiles.get(1) { dots(simd, tile, vector) } else { low };
-        products.store(low.slide::<TILE>(high));
+    for (tile, products) in rows.as_chunks().0.iter().zip(flat_mut(products).as_chunks_mut().0) {
+        dots(simd, tile, vector).store_array(products);
     }
 }
 
@@ -113,16 +119,16 @@ pub(crate) fn share_out<S: Simd>(
     vector: &[Block],
     total: &mut [Block],
 ) {
-    /// Blocks of counts taken at once: enough to overlap the divisions, few enough to stay cached.
-    const RUN: usize = 2;
+    /// Rows taken at once: enough to overlap the divisions, few enough to stay cached.
+    const RUN: usize = 2 * LANES;
     total.fill(Block::ZERO);
-    let mut ratios = [Block::ZERO; RUN];
-    for (rows, counts) in rows.chunks(RUN * LANES).zip(counts.chunks(RUN)) {
-        all_dots(simd, rows, vector, &mut ratios);
-        for (ratio, count) in ratios.iter_mut().zip(counts) {
-            ratio.store(count.load(simd) / ratio.load(simd));
+    let mut ratios = [[0.0; TILE]; RUN / TILE];
+    for (rows, counts) in rows.chunks(RUN).zip(flat(counts).chunks(RUN)) {
+        let tiles = rows.as_chunks().0.iter().zip(counts.as_chunks().0);
+        for (ratios, (tile, counts)) in ratios.iter_mut().zip(tiles) {
+            (f32x4::load_array_ref(simd, counts) / dots(simd, tile, vector)).store_array(ratios);
         }
-        add_rows(simd, rows, flat(&ratios), total);
+        add_rows(simd, rows, ratios.as_flattened(), total);
     }
     for (total, factor) in total.iter_mut().zip(vector) {
         total.store(total.load(simd) * factor.load(simd));

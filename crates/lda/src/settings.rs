@@ -117,11 +117,9 @@ impl Settings {
     /// `α` or `η` as given, or else the method's own.
     pub(crate) fn priors(&self) -> (f64, f64) {
         let per_topic = 1.0 / self.topics as f64;
-        let (mixture, term) = match self.method {
-            Method::Shortlist => crate::shortlist::priors(self.topics),
-            _ => (per_topic, per_topic),
-        };
-        (self.mixture_prior.unwrap_or(mixture), self.term_prior.unwrap_or(term))
+        let is_default = self.method == Method::Shortlist;
+        let term = if is_default { crate::shortlist::schedule::TERM_PRIOR } else { per_topic };
+        (self.mixture_prior.unwrap_or(per_topic), self.term_prior.unwrap_or(term))
     }
 
     fn mixing(&self) -> Result<Mixing, Error> {

@@ -23,12 +23,10 @@ pub struct Statistics {
 }
 
 /// The size of a batch.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Tally {
     pub(crate) documents: u64,
     pub(crate) tokens: f64,
-    /// The expected number of documents that use each topic, if the method learns its prior.
-    pub(crate) users: Vec<f64>,
 }
 
 impl Statistics {
@@ -40,10 +38,12 @@ impl Statistics {
     /// The statistics of both batches as one. Merge in a fixed order for the same bytes.
     ///
     /// # Errors
-    /// If they come from different kinds of learner.
+    /// If they differ in their number of topics.
     pub fn merged(&self, other: &Self) -> Result<Self, Error> {
-        let shape = |statistics: &Self| (statistics.sums.columns(), statistics.tally.users.len());
-        ensure(shape(self) == shape(other), "only the statistics of one learner can be merged")?;
+        ensure(
+            self.sums.columns() == other.sums.columns(),
+            "only the statistics of one learner can be merged",
+        )?;
         let mut terms = [&self.terms[..], &other.terms[..]].concat();
         terms.sort();
         terms.dedup();
@@ -56,7 +56,6 @@ impl Statistics {
         let tally = Tally {
             documents: self.tally.documents.saturating_add(other.tally.documents),
             tokens: self.tally.tokens + other.tally.tokens,
-            users: self.tally.users.iter().zip(&other.tally.users).map(|(a, b)| a + b).collect(),
         };
         Ok(Self { terms, sums, tally })
     }
@@ -71,12 +70,7 @@ impl Statistics {
 
     fn check(&self) -> Result<(), Error> {
         let fits = self.terms.len() == self.sums.rows() && self.terms.is_sorted_by(|a, b| a < b);
-        let is_sound = self
-            .tally
-            .users
-            .iter()
-            .chain([&self.tally.tokens])
-            .all(|value| (0.0..1e30).contains(value));
+        let is_sound = (0.0..1e30).contains(&self.tally.tokens);
         ensure(fits && is_sound && holds_weights(&self.sums), "the statistics are damaged")
     }
 }

@@ -1,11 +1,11 @@
 //! Collapsed variational Bayes.
 
-use fearless_simd::{dispatch, prelude::*};
+use fearless_simd::{dispatch, f32x16, prelude::*};
 use fearless_simd_macros::simd;
 use numerics::simd::{Block, exp};
 
 use super::{Document, Inference, Scratch, TOLERANCE, distance, smoothed};
-use crate::kernels::{largest, refill, scale, splat, sum};
+use crate::kernels::{refill, splat, sum};
 
 /// A lower exponent counts for nothing, and would lead to subnormal numbers.
 const LEAST_EXPONENT: f32 = -30.0;
@@ -36,7 +36,7 @@ impl Collapsed {
 
 impl Inference for Collapsed {
     fn infer(&self, document: &Document<'_>, scratch: &mut Scratch, mixture: &mut [f32]) {
-        dispatch!(document.level, simd => sweep(simd, self, document, scratch, mixture));
+        dispatch!(document.level, simd => run(simd, self, document, scratch, mixture));
     }
 
     fn shares_terms(&self) -> bool {
@@ -49,7 +49,7 @@ impl Inference for Collapsed {
 }
 
 #[simd]
-fn sweep<S: Simd>(
+fn run<S: Simd>(
     simd: S,
     settings: &Collapsed,
     document: &Document<'_>,
@@ -60,72 +60,113 @@ fn sweep<S: Simd>(
     scratch.vectors.iter_mut().for_each(|vector| refill(vector, width, 0.0));
     let [means, variances, previous, new] =
         scratch.vectors.each_mut().map(|vector| &mut vector[..width]);
+    let mut moments = Moments { prior: &document.prior[..width], means, variances };
     scratch.shares.reshape(document.len, document.topics);
-    let (all_shares, prior) = (scratch.shares.blocks_mut(), &document.prior[..width]);
-    let terms = || document.rows.iter().zip(document.counts());
+    scratch.shares.blocks_mut().fill(Block::ZERO);
+    // An exponent is at least −1/8α, so only a small prior can leave them all too low.
+    let may_underflow = document.prior().iter().any(|prior| 8.0 * prior * -LEAST_EXPONENT < 1.0);
 
-    for (shares, (row, &count)) in all_shares.chunks_exact_mut(width).zip(terms()) {
-        shares.fill(Block::ZERO);
-        for block in 0..width {
-            new[block].store(prior[block].load(simd) * row[block].load(simd));
-        }
-        replace(simd, shares, new, count, means, Some(variances));
-    }
-    for _ in 0..settings.sweeps {
-        previous.copy_from_slice(means);
-        for (shares, (row, &count)) in all_shares.chunks_exact_mut(width).zip(terms()) {
+    for sweep in 0..=settings.sweeps {
+        previous.copy_from_slice(moments.means);
+        let terms = document.rows.iter().zip(document.counts());
+        for (shares, (row, &count)) in
+            scratch.shares.blocks_mut().chunks_exact_mut(width).zip(terms)
+        {
             let (row, token) = (&row[..width], count.min(1.0));
-            let mut top = 0.0;
-            if settings.uses_variance {
+            if sweep == 0 {
                 for block in 0..width {
-                    let share = shares[block].load(simd);
-                    let others = prior[block].load(simd)
-                        + (means[block].load(simd) - share * token).max(0.0);
-                    let variance =
-                        (variances[block].load(simd) - (share - share * share) * token).max(0.0);
-                    let exponent = variance / (others * others * -2.0);
+                    new[block].store(moments.prior[block].load(simd) * row[block].load(simd));
+                }
+            } else if settings.uses_variance {
+                let top = if may_underflow {
+                    moments.top_exponent(simd, shares, token, row)
+                } else {
+                    0.0
+                };
+                for block in 0..width {
+                    let (others, exponent) = moments.without(simd, block, &shares[block], token);
                     new[block].store(
-                        row[block].load(simd).simd_gt(0.0).select(exponent, splat(simd, f32::MIN)),
+                        others
+                            * row[block].load(simd)
+                            * exp((exponent - top).max(LEAST_EXPONENT).min(0.0)),
                     );
                 }
-                top = largest(simd, new);
-            }
-            for block in 0..width {
-                let others = prior[block].load(simd)
-                    + (means[block].load(simd) - shares[block].load(simd) * token).max(0.0);
-                let mut weight = others * row[block].load(simd);
-                if settings.uses_variance {
-                    weight *= exp((new[block].load(simd) - top).max(LEAST_EXPONENT));
+            } else {
+                for block in 0..width {
+                    new[block].store(
+                        moments.without(simd, block, &shares[block], token).0
+                            * row[block].load(simd),
+                    );
                 }
-                new[block].store(weight);
             }
-            replace(simd, shares, new, count, means, settings.uses_variance.then_some(variances));
+            moments.replace(simd, shares, new, count, settings.uses_variance);
         }
-        if distance(simd, means, previous) < TOLERANCE * document.topics as f32 {
+        if sweep > 0 && distance(simd, moments.means, previous) < TOLERANCE * document.topics as f32
+        {
             break;
         }
     }
-    smoothed(prior, means, mixture);
+    smoothed(moments.prior, moments.means, mixture);
 }
 
-/// Makes a term's `shares` proportional to `new`, and keeps the moments in step.
+/// The mean and variance of each topic's count.
+struct Moments<'a> {
+    prior: &'a [Block],
+    means: &'a mut [Block],
+    variances: &'a mut [Block],
+}
+
 #[inline(always)]
-fn replace<S: Simd>(
-    simd: S,
-    shares: &mut [Block],
-    new: &mut [Block],
-    count: f32,
-    means: &mut [Block],
-    variances: Option<&mut [Block]>,
-) {
-    scale(simd, new, 1.0 / sum(simd, new));
-    for ((variance, old), new) in variances.unwrap_or_default().iter_mut().zip(&*shares).zip(&*new)
-    {
-        let (old, new) = (old.load(simd), new.load(simd));
-        variance.store(variance.load(simd) + ((new - new * new) - (old - old * old)) * count);
+fn spread<S: Simd>(share: f32x16<S>) -> f32x16<S> {
+    share * (splat(share.simd, 1.0) - share)
+}
+
+impl Moments<'_> {
+    /// `α + E` and the exponent, without a `token` that has these `shares`.
+    #[inline(always)]
+    fn without<S: Simd>(
+        &self,
+        simd: S,
+        block: usize,
+        shares: &Block,
+        token: f32,
+    ) -> (f32x16<S>, f32x16<S>) {
+        let shares = shares.load(simd);
+        let others =
+            self.prior[block].load(simd) + (self.means[block].load(simd) - shares * token).max(0.0);
+        let variance = (self.variances[block].load(simd) - spread(shares) * token).max(0.0);
+        (others, variance / (others * others * -2.0))
     }
-    for ((mean, share), new) in means.iter_mut().zip(shares).zip(&*new) {
-        mean.store(mean.load(simd) + (new.load(simd) - share.load(simd)) * count);
-        *share = *new;
+
+    #[inline(always)]
+    fn top_exponent<S: Simd>(&self, simd: S, shares: &[Block], token: f32, row: &[Block]) -> f32 {
+        let mut top = splat(simd, f32::MIN);
+        for (block, (shares, weights)) in shares.iter().zip(row).enumerate() {
+            let is_topic = weights.load(simd).simd_gt(0.0);
+            top = is_topic.select(top.max(self.without(simd, block, shares, token).1), top);
+        }
+        top.reduce_max()
+    }
+
+    /// Makes a term's `shares` proportional to `new`, and keeps the moments in step.
+    #[inline(always)]
+    fn replace<S: Simd>(
+        &mut self,
+        simd: S,
+        shares: &mut [Block],
+        new: &[Block],
+        count: f32,
+        keeps_variance: bool,
+    ) {
+        let inverse = 1.0 / sum(simd, new);
+        let moments = self.means.iter_mut().zip(self.variances.iter_mut());
+        for ((mean, variance), (share, new)) in moments.zip(shares.iter_mut().zip(new)) {
+            let (old, new) = (share.load(simd), new.load(simd) * inverse);
+            share.store(new);
+            mean.store(mean.load(simd) + (new - old) * count);
+            if keeps_variance {
+                variance.store(variance.load(simd) + (spread(new) - spread(old)) * count);
+            }
+        }
     }
 }

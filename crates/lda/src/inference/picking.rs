@@ -1,14 +1,13 @@
 //! GS-OPT, OPE and Frank-Wolfe: `opt-core`'s loop over an oracle made for LDA.
 
-use fearless_simd::{dispatch, f32x16, prelude::*};
+use fearless_simd::{dispatch, f32x4, f32x16, prelude::*, u32x4};
 use fearless_simd_macros::simd;
 use numerics::simd::{Block, LANES, flat, flat_mut, ln};
 use opt_core::{Problem, Schedule, Solver, Weights};
 
 use super::{Document, Inference, Scratch, fill_uniform, normalize};
 use crate::kernels::{
-    TILE, add_rows, all_dots, half_sums, largest, pair_sums, prefetch_row, refill, scale, splat,
-    sum,
+    TILE, add_rows, all_dots, lane_sums, largest, prefetch_row, refill, scale, splat, sum,
 };
 
 /// Maximises `Σⱼ dⱼ ln Σₖ θₖWₖⱼ + Σₖ (αₖ − 1) ln θₖ` by steps towards one topic at a time.
@@ -76,8 +75,8 @@ pub(super) struct Memory {
     ratios: Vec<Block>,
     /// By topic.
     all: Scores,
-    /// By place in the order of first picking. The slopes are always current.
-    picked: Scores,
+    /// The pulls and closed lanes of the picked topics, by place in the order of first picking.
+    picked: Vec<[[f32; TILE]; 2]>,
     topic_at: Vec<usize>,
     /// The columns of `W` at those places: a tile of places by blocks of terms, then the next.
     columns: Vec<[Block; TILE]>,
@@ -142,35 +141,50 @@ fn start_at_likeliest<S: Simd>(simd: S, document: &Document<'_>, masses: &mut [B
     flat_mut(masses)[likeliest.unwrap_or(0)] = 1.0;
 }
 
+#[inline(always)]
+fn scores<S: Simd>(
+    simd: S,
+    [slopes, pulls, closed]: [&Block; 3],
+    (first, second): (f32, f32),
+) -> f32x16<S> {
+    slopes.load(simd) * first + (pulls.load(simd) * second + closed.load(simd))
+}
+
 impl Scores {
+    /// The parts of each block's scores.
     #[inline(always)]
-    fn at<S: Simd>(&self, simd: S, block: usize, (first, second): (f32, f32)) -> f32x16<S> {
-        let rest = self.pulls[block].load(simd) * second + self.closed[block].load(simd);
-        self.slopes[block].load(simd) * first + rest
+    fn blocks(&self) -> impl DoubleEndedIterator<Item = [&Block; 3]> + ExactSizeIterator {
+        let parts = self.slopes.iter().zip(&self.pulls).zip(&self.closed);
+        parts.map(|((slopes, pulls), closed)| [slopes, pulls, closed])
     }
 
     /// The first lane with the highest score, and that score.
     #[inline(always)]
     fn best<S: Simd>(&self, simd: S, weights: (f32, f32)) -> (usize, f32) {
-        let mut top = splat(simd, f32::NEG_INFINITY);
-        for block in 0..self.slopes.len() {
-            top = top.max(self.at(simd, block, weights));
-        }
-        let (top, mut lane) = (top.reduce_max(), 0);
-        for block in (0..self.slopes.len()).rev() {
-            let matches = self.at(simd, block, weights).simd_eq(top).to_bitmask();
+        let (top, mut lane) = (self.top(simd, weights), 0);
+        for (block, parts) in self.blocks().enumerate().rev() {
+            let matches = scores(simd, parts, weights).simd_eq(top).to_bitmask();
             let first = block * LANES + matches.trailing_zeros() as usize;
             lane = std::hint::select_unpredictable(matches != 0, first, lane);
         }
         (lane, top)
     }
 
+    #[inline(always)]
+    fn top<S: Simd>(&self, simd: S, weights: (f32, f32)) -> f32 {
+        let mut top = splat(simd, f32::NEG_INFINITY);
+        for parts in self.blocks() {
+            top = top.max(scores(simd, parts, weights));
+        }
+        top.reduce_max()
+    }
+
     /// How many lanes score above `bar`.
     #[inline(always)]
     fn count_above<S: Simd>(&self, simd: S, weights: (f32, f32), bar: f32) -> u32 {
         let mut count = 0;
-        for block in 0..self.slopes.len() {
-            count += self.at(simd, block, weights).simd_gt(bar).to_bitmask().count_ones();
+        for parts in self.blocks() {
+            count += scores(simd, parts, weights).simd_gt(bar).to_bitmask().count_ones();
         }
         count
     }
@@ -186,7 +200,7 @@ impl<'a, S: Simd> Posterior<'a, S> {
         prior_weight: f32,
     ) -> Self {
         let Memory { masses, covers, ratios, all, picked, topic_at, .. } = memory;
-        refill(covers, document.counts.len(), 0.0);
+        refill(covers, document.counts.len(), 1.0);
         all_dots(simd, document.rows, masses, covers);
         ratios.resize(covers.len(), Block::ZERO);
         for ((ratio, cover), count) in ratios.iter_mut().zip(&*covers).zip(document.counts) {
@@ -199,9 +213,7 @@ impl<'a, S: Simd> Posterior<'a, S> {
         for ((pull, mass), prior) in all.pulls.iter_mut().zip(&*masses).zip(document.prior) {
             pull.store((prior.load(simd) - 1.0) * prior_weight / mass.load(simd).max(1e-10));
         }
-        for part in [&mut picked.slopes, &mut picked.pulls, &mut picked.closed] {
-            part.clear();
-        }
+        picked.clear();
         topic_at.clear();
         Self { simd, document, memory, oracle, prior_weight, mass: 1.0, gathered: None }
     }
@@ -213,20 +225,28 @@ impl<'a, S: Simd> Posterior<'a, S> {
         add_rows(self.simd, self.document.rows, flat(ratios), &mut all.slopes);
     }
 
+    /// The place of the best picked topic and its score, from fresh slopes.
     #[inline(always)]
-    fn refresh_picked(&mut self) {
-        let (simd, Memory { ratios, picked, topic_at, columns, .. }) =
-            (self.simd, &mut *self.memory);
-        let (blocks, tiles) = (ratios.len(), topic_at.len().div_ceil(TILE));
-        for (pair, slopes) in picked.slopes.iter_mut().enumerate() {
-            let low = tile_sums(simd, &columns[2 * pair * blocks..][..blocks], ratios);
-            let high = if 2 * pair + 1 < tiles {
-                tile_sums(simd, &columns[(2 * pair + 1) * blocks..][..blocks], ratios)
-            } else {
-                low
-            };
-            slopes.store(pair_sums(low, high));
+    fn best_picked(&self, (first, second): (f32, f32)) -> (usize, f32) {
+        let (simd, Memory { ratios, picked, columns, .. }) = (self.simd, &*self.memory);
+        let mut places = u32x4::load_array(simd, [0, 1, 2, 3]);
+        let (mut top, mut leaders) = (f32x4::splat(simd, f32::NEG_INFINITY), places);
+        for (tile, [pulls, closed]) in picked.iter().enumerate() {
+            let mut sums = [splat(simd, 0.0); TILE];
+            for (blocks, ratio) in columns[tile * ratios.len()..].iter().zip(ratios) {
+                for place in 0..TILE {
+                    sums[place] += blocks[place].load(simd) * ratio.load(simd);
+                }
+            }
+            let rest =
+                f32x4::load_array_ref(simd, pulls) * second + f32x4::load_array_ref(simd, closed);
+            let scores = lane_sums(sums) * first + rest;
+            leaders = scores.simd_gt(top).select(places, leaders);
+            (top, places) = (top.max(scores), places + TILE as u32);
         }
+        let best = top.reduce_max();
+        let lane = top.simd_eq(best).to_bitmask().trailing_zeros() as usize;
+        (leaders[lane % TILE] as usize, best)
     }
 
     /// Copies the column of `topic` to the first free place, and returns its slope.
@@ -261,30 +281,14 @@ impl<'a, S: Simd> Posterior<'a, S> {
         self.gathered = None;
         let Memory { all, picked, topic_at, .. } = &mut *self.memory;
         let place = topic_at.len();
-        if place % LANES == 0 {
-            picked.slopes.push(Block::ZERO);
-            picked.pulls.push(Block::ZERO);
-            picked.closed.push(Block([f32::NEG_INFINITY; LANES]));
-        }
+        picked.resize(place / TILE + 1, [[0.0; TILE], [f32::NEG_INFINITY; TILE]]);
+        picked[place / TILE][1][place % TILE] = 0.0;
         topic_at.push(topic);
-        flat_mut(&mut picked.closed)[place] = 0.0;
         if self.oracle == Oracle::Lazy {
             flat_mut(&mut all.closed)[topic] = f32::NEG_INFINITY;
         }
         place
     }
-}
-
-/// The products of a tile's columns with `ratios`, as [`half_sums`].
-#[inline(always)]
-fn tile_sums<S: Simd>(simd: S, columns: &[[Block; TILE]], ratios: &[Block]) -> f32x16<S> {
-    let mut sums = [splat(simd, 0.0); TILE];
-    for (blocks, ratio) in columns.iter().zip(ratios) {
-        for place in 0..TILE {
-            sums[place] += blocks[place].load(simd) * ratio.load(simd);
-        }
-    }
-    half_sums(&sums)
 }
 
 impl<S: Simd> Problem for Posterior<'_, S> {
@@ -299,17 +303,12 @@ impl<S: Simd> Problem for Posterior<'_, S> {
             let place = self.memory.topic_at.iter().position(|&picked| picked == topic);
             return place.map_or(Vertex::New(topic), Vertex::Picked);
         }
-        self.refresh_picked();
-        let (place, mut bar) = self.memory.picked.best(simd, weights);
+        let (place, mut bar) = self.best_picked(weights);
         let mut vertex = Vertex::Picked(place);
         // One pass over the rows costs about as much as gathering this many columns.
         let few = self.document.width() as u32;
-        loop {
-            let rivals = self.memory.all.count_above(simd, weights, bar);
-            if rivals == 0 {
-                return vertex;
-            }
-            if rivals > few {
+        while self.memory.all.top(simd, weights) > bar {
+            if self.memory.all.count_above(simd, weights, bar) > few {
                 self.refresh_all();
                 let (topic, score) = self.memory.all.best(simd, weights);
                 return if score > bar { Vertex::New(topic) } else { vertex };
@@ -322,6 +321,7 @@ impl<S: Simd> Problem for Posterior<'_, S> {
                 (vertex, bar) = (Vertex::New(topic), score);
             }
         }
+        vertex
     }
 
     #[inline(always)]
@@ -346,7 +346,7 @@ impl<S: Simd> Problem for Posterior<'_, S> {
         *mass += added;
         let pull = (flat(self.document.prior)[topic] - 1.0) * self.prior_weight / *mass;
         match self.oracle {
-            Oracle::Lazy => flat_mut(&mut picked.pulls)[place] = pull,
+            Oracle::Lazy => picked[place / TILE][0][place % TILE] = pull,
             Oracle::Dense => flat_mut(&mut all.pulls)[topic] = pull,
         }
     }

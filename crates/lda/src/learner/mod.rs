@@ -117,13 +117,13 @@ impl Learner {
             .iter()
             .enumerate()
             .try_for_each(|(number, document)| check_counts(document, number))?;
-        let mut first = 0;
+        let (mut first, entries) = (0, documents.entries().len() as u64);
         while first < documents.len() {
-            let entries = documents.entries().len().max(1);
             let size = self.settings.batch_size.unwrap_or_else(|| match self.settings.method {
                 Method::Shortlist => schedule::stream_batch_size(
                     self.documents_seen,
-                    documents.len() as f64 / entries as f64,
+                    documents.len() as u64,
+                    entries,
                     self.settings.topics,
                 ),
                 _ => PAPER_BATCH,
@@ -176,28 +176,21 @@ impl Learner {
             );
             return Ok(statistics);
         }
-        let uses =
-            findings.find(level, &self.topics, &batch, schedule::effort(self.settings.iterations));
+        let uses = findings.find(level, &self.topics, &batch, schedule::effort(&self.settings));
         let mut sums = BlockMatrix::zeros(batch.terms.len(), self.topics.topics());
         let rows = sums.blocks_mut().par_chunks_mut(self.topics.stored.width());
         rows.enumerate().for_each(|(slot, row)| findings.add_sums(&uses, slot, row));
-        Ok(Statistics {
-            tally: findings.tally(level, &self.topics, &batch),
-            terms: batch.terms,
-            sums,
-        })
+        Ok(Statistics { tally: batch.tally(), terms: batch.terms, sums })
     }
 
     /// Changes the topics by the statistics of one batch.
     ///
     /// # Errors
-    /// If they were made by a learner of another shape or kind.
+    /// If they were made by a learner of another shape.
     pub fn update(&mut self, statistics: &Statistics) -> Result<(), Error> {
-        let users = if self.paper_update().is_some() { 0 } else { self.topics.topics() };
         let has_terms =
             statistics.terms.last().is_none_or(|&last| (last as usize) < self.topics.terms());
-        let has_topics = statistics.sums.columns() == self.topics.topics()
-            && statistics.tally.users.len() == users;
+        let has_topics = statistics.sums.columns() == self.topics.topics();
         ensure(has_terms && has_topics, "the statistics belong to another model")?;
         match self.paper_update() {
             Some(update) => self.paper_blend(update, statistics),
@@ -233,10 +226,12 @@ impl Learner {
         }
         let (level, mut findings) =
             (self.workspace.level, std::mem::take(&mut self.workspace.findings));
-        let uses =
-            findings.find(level, &self.topics, batch, schedule::effort(self.settings.iterations));
-        let tally = findings.tally(level, &self.topics, batch);
-        self.shortlist_blend(&batch.terms, |slot, row| findings.add_sums(&uses, slot, row), &tally);
+        let uses = findings.find(level, &self.topics, batch, schedule::effort(&self.settings));
+        self.shortlist_blend(
+            &batch.terms,
+            |slot, row| findings.add_sums(&uses, slot, row),
+            &batch.tally(),
+        );
         self.workspace.findings = findings;
     }
 

@@ -95,9 +95,6 @@ impl Learner {
         let settled = plan.and_then(|plan| plan.settled.as_ref());
         let rule = Rule { per_term, gains: &vec![1.0; self.topics.topics()], settled };
         self.topics.blend(self.workspace.level, terms, add_sums, &rule);
-        if self.settings.mixture_prior.is_none() {
-            schedule::learn_prior(&mut self.topics.prior, &tally.users, tally.documents, progress);
-        }
         self.count(tally);
     }
 

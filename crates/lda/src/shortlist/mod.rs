@@ -7,20 +7,18 @@ mod rounds;
 pub(crate) mod schedule;
 mod screen;
 
-pub(crate) use schedule::priors;
-
 use std::ops::Range;
 
 use fearless_simd::{Level, dispatch, prelude::*};
 use fearless_simd_macros::simd;
-use numerics::simd::{Block, LANES, exp, flat_mut, prefetch};
+use numerics::simd::{Block, flat, flat_mut, prefetch};
 use rayon::prelude::*;
 
 use crate::Topics;
 use crate::batch::{Batch, Uses, pieces, runs};
 use crate::inference::normalize;
-use crate::kernels::{pad_into, prefetch_row, refill};
-use crate::statistics::Tally;
+use crate::kernels::{TILE, pad_into, refill};
+use rounds::{Terms, Tile};
 use screen::{List, Screen};
 
 const TASK_DOCUMENTS: usize = 16;
@@ -40,7 +38,7 @@ const THOROUGH: Effort = Effort { spare_blocks: 1, rounds: 12 };
 #[derive(Clone, Copy, Debug, Default)]
 struct Start {
     list: usize,
-    /// Shares lie in tiles of 16 entries: for each tile, one for each block of the list.
+    /// Shares lie in tiles of entries: for each tile, one for each block of the list.
     tile: usize,
 }
 
@@ -51,9 +49,7 @@ pub(crate) struct Findings {
     /// For each document, and one past the last.
     starts: Vec<Start>,
     lists: Vec<List>,
-    /// The expected count of each listed topic.
-    counts: Vec<Block>,
-    shares: Vec<[Block; LANES]>,
+    shares: Vec<Tile>,
 }
 
 /// One entry's shares.
@@ -66,29 +62,26 @@ pub(crate) struct Use {
 
 /// Every document's mixture, one after another.
 pub(crate) fn infer(topics: &Topics, batch: &Batch) -> Vec<f32> {
-    let (level, mut findings) = (numerics::simd::level(), Findings::default());
-    findings.screen.read(level, topics, &batch.terms);
-    let count = topics.topics();
-    let prior: Vec<f32> = topics.prior.iter().map(|&prior| prior as f32).collect();
+    let (level, count, mut screen) = (numerics::simd::level(), topics.topics(), Screen::default());
+    screen.read(level, topics, &batch.terms);
+    let job = Job { batch, screen: &screen, rounds: THOROUGH.rounds };
     let mut mixtures = vec![0.0; batch.len() * count];
-    let tasks = runs(0..batch.len(), TASK_DOCUMENTS)
-        .into_par_iter()
-        .zip(mixtures.par_chunks_mut(TASK_DOCUMENTS * count));
-    let job = Job { topics, batch, screen: &findings.screen, rounds: THOROUGH.rounds };
-    tasks.for_each_init(<(Scratch, Vec<List>, Vec<Block>, Vec<[Block; LANES]>)>::default, |(scratch, list, counts, shares), (documents, mixtures)| {
-        for (document, mixture) in documents.zip(mixtures.chunks_exact_mut(count)) {
+    mixtures.par_chunks_mut(count).enumerate().with_min_len(TASK_DOCUMENTS).for_each_init(
+        <(Scratch, Vec<List>, Vec<Tile>)>::default,
+        |(scratch, list, shares), (document, mixture)| {
             let size = size_of_results(topics, batch, document, THOROUGH);
             list.resize(size.list, List::default());
-            counts.resize(size.list, Block::ZERO);
-            shares.resize(size.tile, [Block::ZERO; LANES]);
-            dispatch!(level, simd => infer_one(simd, &job, document, scratch, list, counts, shares));
-            mixture.copy_from_slice(&prior);
-            for (&topic, &found) in list.as_flattened().iter().zip(numerics::simd::flat(counts)).take(count) {
+            shares.resize(size.tile, [Block::ZERO; TILE]);
+            dispatch!(level, simd => infer_one(simd, &job, document, scratch, list, shares));
+            mixture.iter_mut().zip(&topics.prior).for_each(|(share, &prior)| *share = prior as f32);
+            for (&topic, &found) in
+                list.as_flattened().iter().zip(flat(&scratch.counts)).take(count)
+            {
                 mixture[usize::from(topic)] += found.max(0.0);
             }
             normalize(mixture);
-        }
-    });
+        },
+    );
     mixtures
 }
 
@@ -97,7 +90,7 @@ fn size_of_results(topics: &Topics, batch: &Batch, document: usize, effort: Effo
     let entries = batch.start(document + 1) - batch.start(document);
     let blocks = (schedule::list_blocks(entries) + effort.spare_blocks).min(topics.stored.width());
     let list = if entries == 0 { 0 } else { blocks };
-    Start { list, tile: list * entries.div_ceil(LANES) }
+    Start { list, tile: list * entries.div_ceil(TILE) }
 }
 
 impl Findings {
@@ -109,7 +102,7 @@ impl Findings {
         batch: &Batch,
         effort: Effort,
     ) -> Uses<Use> {
-        let Self { screen, starts, lists, counts, shares } = self;
+        let Self { screen, starts, lists, shares } = self;
         let mut end = Start::default();
         starts.clear();
         starts.push(end);
@@ -119,36 +112,35 @@ impl Findings {
             starts.push(end);
         }
         lists.resize(end.list, List::default());
-        counts.resize(end.list, Block::ZERO);
-        shares.resize(end.tile.max(shares.len()), [Block::ZERO; LANES]);
+        shares.resize(end.tile.max(shares.len()), [Block::ZERO; TILE]);
 
         let describe = |document: usize, place: usize, _| {
             let (start, blocks) =
                 (starts[document].tile, starts[document + 1].list - starts[document].list);
             Use {
                 document: document as u32,
-                block: ((start + place / LANES * blocks) * LANES + place % LANES) as u32,
+                block: ((start + place / TILE * blocks) * TILE + place % TILE) as u32,
             }
         };
         let infer_all = || {
             screen.read(level, topics, &batch.terms);
-            let job = Job { topics, batch, screen, rounds: effort.rounds };
+            let job = Job { batch, screen, rounds: effort.rounds };
             let tasks = runs(0..batch.len(), TASK_DOCUMENTS);
-            let list_lengths =
-                || tasks.iter().map(|task| starts[task.end].list - starts[task.start].list);
+            let lists = pieces(
+                lists,
+                tasks.iter().map(|task| starts[task.end].list - starts[task.start].list),
+            );
             let shares = pieces(
                 shares,
                 tasks.iter().map(|task| starts[task.end].tile - starts[task.start].tile),
             );
-            let outputs =
-                (&tasks, pieces(lists, list_lengths()), pieces(counts, list_lengths()), shares);
-            outputs.into_par_iter().for_each_init(Scratch::default, |scratch, (task, lists, counts, shares)| {
+            (tasks, lists, shares).into_par_iter().for_each_init(Scratch::default, |scratch, (task, lists, shares)| {
                 let first = starts[task.start];
-                for document in task.clone() {
+                for document in task {
                     let (from, to) = (starts[document], starts[document + 1]);
-                    let (list, tiles) = (from.list - first.list..to.list - first.list, from.tile - first.tile..to.tile - first.tile);
-                    let (list, counts, shares) = (&mut lists[list.clone()], &mut counts[list], &mut shares[tiles]);
-                    dispatch!(level, simd => infer_one(simd, &job, document, scratch, list, counts, shares));
+                    let list = &mut lists[from.list - first.list..to.list - first.list];
+                    let shares = &mut shares[from.tile - first.tile..to.tile - first.tile];
+                    dispatch!(level, simd => infer_one(simd, &job, document, scratch, list, shares));
                 }
             });
         };
@@ -169,35 +161,15 @@ impl Findings {
             prefetch(&shares[uses.all[(index + AHEAD).min(uses.all.len() - 1)].block as usize]);
             let Use { document, block } = uses.all[index];
             for (plane, list) in self.lists[self.list_of(document as usize)].iter().enumerate() {
-                for (&topic, share) in list.iter().zip(&shares[block as usize + plane * LANES].0) {
+                for (&topic, share) in list.iter().zip(&shares[block as usize + plane * TILE].0) {
                     row[usize::from(topic)] += share;
                 }
             }
         }
     }
-
-    pub(crate) fn tally(&self, level: Level, topics: &Topics, batch: &Batch) -> Tally {
-        let mut users = vec![0.0; topics.stored.width() * LANES];
-        dispatch!(level, simd => count_users(simd, &self.lists, &self.counts, &mut users));
-        users.truncate(topics.topics());
-        Tally { documents: batch.len() as u64, tokens: batch.tokens(), users }
-    }
-}
-
-/// A document uses a topic with the chance that a Poisson count of that mean is not zero.
-#[simd]
-fn count_users<S: Simd>(simd: S, lists: &[List], counts: &[Block], users: &mut [f64]) {
-    for (list, counts) in lists.iter().zip(counts) {
-        let mut unused = Block::ZERO;
-        unused.store(exp(-counts.load(simd).max(0.0)));
-        list.iter().zip(unused.0).for_each(|(&topic, unused)| {
-            users[usize::from(topic)] += f64::from(1.0 - unused).max(0.0)
-        });
-    }
 }
 
 struct Job<'a> {
-    topics: &'a Topics,
     batch: &'a Batch,
     screen: &'a Screen,
     rounds: usize,
@@ -206,10 +178,12 @@ struct Job<'a> {
 #[derive(Default)]
 struct Scratch {
     votes: Vec<Block>,
+    /// The expected count of each listed topic, then room for the rounds.
+    counts: Vec<Block>,
     entry_counts: Vec<Block>,
     prior: Vec<Block>,
     /// The listed topics' probabilities, laid out as the shares are.
-    weights: Vec<[Block; LANES]>,
+    weights: Vec<Tile>,
 }
 
 #[simd]
@@ -219,42 +193,25 @@ fn infer_one<S: Simd>(
     document: usize,
     scratch: &mut Scratch,
     list: &mut [List],
-    counts: &mut [Block],
-    shares: &mut [[Block; LANES]],
+    shares: &mut [Tile],
 ) {
-    /// How many entries ahead a row of the model is prefetched.
-    const AHEAD: usize = 8;
     let (entries, screen) = (job.batch.document(document), job.screen);
     if entries.is_empty() {
         return;
     }
-    let row_at = |entry: usize| {
-        job.topics
-            .stored
-            .row(job.batch.terms[entries.indices[entry.min(entries.len() - 1)] as usize] as usize)
-    };
-    (0..AHEAD).for_each(|entry| prefetch_row(row_at(entry)));
     screen.choose(simd, entries, &mut scratch.votes, list);
-
-    let blocks = list.len();
-    refill(&mut scratch.prior, blocks, 0.0);
-    scratch.weights.resize(shares.len().max(scratch.weights.len()), [Block::ZERO; LANES]);
+    scratch.prior.clear();
+    scratch.prior.extend(list.iter().map(|topics| screen.prior_of(topics)));
+    scratch.weights.resize(shares.len().max(scratch.weights.len()), [Block::ZERO; TILE]);
     let weights = &mut scratch.weights[..shares.len()];
-    for (plane, topics) in list.iter().enumerate() {
-        scratch.prior[plane] = screen::pick(&screen.prior, topics);
-        let gain = screen::pick(&screen.gains, topics).load(simd);
-        let floor = screen::pick(&screen.floors, topics).load(simd);
-        for (tile, weights) in weights.iter_mut().skip(plane).step_by(blocks).enumerate() {
-            for (entry, weight) in (tile * LANES..).zip(weights) {
-                if entry < entries.len() {
-                    prefetch_row(row_at(entry + AHEAD));
-                    weight.store(screen::pick(row_at(entry), topics).load(simd) * gain + floor);
-                } else {
-                    weight.store(floor);
-                }
-            }
-        }
-    }
+    screen.gather(simd, entries.indices, list, weights);
     pad_into(entries.values, &mut scratch.entry_counts);
-    rounds::share(simd, job.rounds, &scratch.entry_counts, &scratch.prior, weights, shares, counts);
+
+    // The rounds wait on arithmetic, which leaves memory free to fetch the next document.
+    let mut upcoming = job.batch.document((document + 1).min(job.batch.len() - 1)).indices.iter();
+    let meanwhile = || upcoming.next().into_iter().for_each(|&slot| screen.prefetch(slot));
+    let terms =
+        Terms { counts: flat(&scratch.entry_counts).as_chunks().0, prior: &scratch.prior, weights };
+    refill(&mut scratch.counts, 2 * list.len(), 0.0);
+    rounds::share(simd, job.rounds, terms, shares, &mut scratch.counts, meanwhile);
 }

@@ -4,37 +4,46 @@
 //! to its count. This is CVB0, but a term is left out whole rather than one token at a time, so a
 //! repeated word cannot hold a topic up by itself.
 
-use fearless_simd::{f32x16, prelude::*};
-use numerics::simd::{Block, LANES};
+use fearless_simd::{f32x4, f32x16, prelude::*};
+use numerics::simd::Block;
 
-use crate::kernels::{half_sums, pair_sums, splat};
+use crate::kernels::{TILE, lane_sums, splat};
 
-type Tile = [Block; LANES];
+/// One block of a list, for a tile of terms.
+pub(super) type Tile = [Block; TILE];
 
-/// Starts from `sⱼ ∝ α ∘ βⱼ` and makes `rounds` sweeps, 16 terms at a time.
+/// Tiles that see the same `N`, so that their arithmetic overlaps.
+const GROUP: usize = 4;
+
+/// A document's terms, over its list.
+#[derive(Clone, Copy)]
+pub(super) struct Terms<'a> {
+    pub(super) counts: &'a [[f32; TILE]],
+    pub(super) prior: &'a [Block],
+    /// For each tile of terms, one for each block of the list.
+    pub(super) weights: &'a [Tile],
+}
+
+/// Starts from `sⱼ ∝ α ∘ βⱼ` and makes `rounds` sweeps. `meanwhile` is called once for each tile.
+///
+/// `counts` is twice as long as the list and holds zeros. Its first half receives `N`.
 #[inline(always)]
 pub(super) fn share<S: Simd>(
     simd: S,
     rounds: usize,
-    entry_counts: &[Block],
-    prior: &[Block],
-    weights: &[Tile],
+    terms: Terms<'_>,
     shares: &mut [Tile],
     counts: &mut [Block],
+    meanwhile: impl FnMut(),
 ) {
+    shares.fill([Block::ZERO; TILE]);
     // Most lists are one block long, and with that known the loops over blocks vanish.
-    if let ([prior], [counts]) = (prior, &mut *counts) {
-        sweeps(
-            simd,
-            rounds,
-            entry_counts,
-            std::slice::from_ref(prior),
-            weights,
-            shares,
-            std::slice::from_mut(counts),
-        );
+    if let [prior] = *terms.prior {
+        let mut own = [Block::ZERO; 2];
+        sweeps(simd, rounds, Terms { prior: &[prior], ..terms }, shares, &mut own, meanwhile);
+        counts[0] = own[0];
     } else {
-        sweeps(simd, rounds, entry_counts, prior, weights, shares, counts);
+        sweeps(simd, rounds, terms, shares, counts, meanwhile);
     }
 }
 
@@ -42,78 +51,50 @@ pub(super) fn share<S: Simd>(
 fn sweeps<S: Simd>(
     simd: S,
     rounds: usize,
-    entry_counts: &[Block],
-    prior: &[Block],
-    weights: &[Tile],
+    terms: Terms<'_>,
     shares: &mut [Tile],
     counts: &mut [Block],
+    mut meanwhile: impl FnMut(),
 ) {
-    let blocks = prior.len();
-    counts.fill(Block::ZERO);
-    for ((weights, shares), entry_counts) in
-        weights.chunks_exact(blocks).zip(shares.chunks_exact_mut(blocks)).zip(entry_counts)
-    {
-        let mut totals = [splat(simd, 0.0); LANES];
-        for block in 0..blocks {
-            for entry in 0..LANES {
-                let share = prior[block].load(simd) * weights[block][entry].load(simd);
-                shares[block][entry].store(share);
-                totals[entry] = if block == 0 { share } else { totals[entry] + share };
-            }
-        }
-        settle(simd, &totals, entry_counts, shares, counts);
-    }
-    for _ in 0..rounds {
-        for ((weights, shares), entry_counts) in
-            weights.chunks_exact(blocks).zip(shares.chunks_exact_mut(blocks)).zip(entry_counts)
-        {
-            let mut totals = [splat(simd, 0.0); LANES];
-            for block in 0..blocks {
-                let (count, prior) = (counts[block].load(simd), prior[block].load(simd));
-                let (smoothed, mut old) = (count + prior, [splat(simd, 0.0); LANES]);
-                for entry in 0..LANES {
-                    old[entry] = shares[block][entry].load(simd);
-                    let share =
-                        (smoothed - old[entry]).max(prior) * weights[block][entry].load(simd);
-                    shares[block][entry].store(share);
-                    totals[entry] = if block == 0 { share } else { totals[entry] + share };
+    let (prior, blocks) = (terms.prior, terms.prior.len());
+    let (counts, smoothed) = counts.split_at_mut(blocks);
+    smoothed.copy_from_slice(prior);
+    for round in 0..=rounds {
+        let tiles = terms
+            .weights
+            .chunks_exact(blocks)
+            .zip(shares.chunks_exact_mut(blocks))
+            .zip(terms.counts);
+        for (tile, ((weights, shares), term_counts)) in tiles.enumerate() {
+            meanwhile();
+            if round > 0 && tile % GROUP == 0 {
+                for block in 0..blocks {
+                    smoothed[block].store(counts[block].load(simd) + prior[block].load(simd));
                 }
-                counts[block].store(count - tree_sum(old));
             }
-            settle(simd, &totals, entry_counts, shares, counts);
+            let mut totals = [splat(simd, 0.0); TILE];
+            for block in 0..blocks {
+                counts[block].store(counts[block].load(simd) - sum_of(simd, &shares[block]));
+                for term in 0..TILE {
+                    let others = smoothed[block].load(simd) - shares[block][term].load(simd);
+                    let share =
+                        others.max(prior[block].load(simd)) * weights[block][term].load(simd);
+                    shares[block][term].store(share);
+                    totals[term] = if block == 0 { share } else { totals[term] + share };
+                }
+            }
+            let ratios = (f32x4::load_array_ref(simd, term_counts) / lane_sums(totals)).to_array();
+            for block in 0..blocks {
+                for (share, ratio) in shares[block].iter_mut().zip(ratios) {
+                    share.store(share.load(simd) * ratio);
+                }
+                counts[block].store(counts[block].load(simd) + sum_of(simd, &shares[block]));
+            }
         }
     }
 }
 
-/// Scales each entry's shares to sum to its count, and adds them to `counts`.
 #[inline(always)]
-fn settle<S: Simd>(
-    simd: S,
-    totals: &[f32x16<S>; LANES],
-    entry_counts: &Block,
-    shares: &mut [Tile],
-    counts: &mut [Block],
-) {
-    let mut ratios = Block::ZERO;
-    ratios.store(
-        entry_counts.load(simd) / pair_sums(half_sums(&totals[..8]), half_sums(&totals[8..])),
-    );
-    for (shares, count) in shares.iter_mut().zip(counts) {
-        let mut new = [splat(simd, 0.0); LANES];
-        for entry in 0..LANES {
-            new[entry] = shares[entry].load(simd) * ratios.0[entry];
-            shares[entry].store(new[entry]);
-        }
-        count.store(count.load(simd) + tree_sum(new));
-    }
-}
-
-#[inline(always)]
-fn tree_sum<S: Simd>(mut vectors: [f32x16<S>; LANES]) -> f32x16<S> {
-    for half in [8, 4, 2, 1] {
-        for index in 0..half {
-            vectors[index] += vectors[index + half];
-        }
-    }
-    vectors[0]
+fn sum_of<S: Simd>(simd: S, [a, b, c, d]: &Tile) -> f32x16<S> {
+    (a.load(simd) + b.load(simd)) + (c.load(simd) + d.load(simd))
 }

@@ -1,16 +1,21 @@
 //! What the default learner chooses for itself, and how fast each term learns.
 
-use numerics::math::{exp, pow};
+use numerics::math::pow;
 
 use super::Effort;
-use crate::Census;
-use crate::settings::PRIOR_RANGE;
 use crate::topics::Blend;
+use crate::{Census, Settings};
 
-/// The mean of `α`, and `η`.
-pub(crate) fn priors(topics: usize) -> (f64, f64) {
-    ((2.0_f64 / topics as f64).min(0.1_f64), 0.01_f64)
-}
+/// `η`. Unlike the paper's `1/K`, it does not smooth few topics more than many.
+pub(crate) const TERM_PRIOR: f64 = 0.01;
+const ROUNDS: usize = 4;
+/// With more topics than this, each covers less of a document, which then needs a longer list.
+const MANY_TOPICS: usize = 256;
+/// A pass has at least this many batches, of at least this many documents.
+const LEAST_BATCHES: f64 = 16.0;
+const LEAST_BATCH: f64 = 16.0;
+/// A stream starts with no counts to steady it, so its first batches must be larger.
+const LEAST_STREAM_BATCH: f64 = 256.0;
 
 /// The blocks of 16 topics in the list of a document with this many distinct terms.
 #[inline]
@@ -18,25 +23,34 @@ pub(super) fn list_blocks(entries: usize) -> usize {
     (entries / 256).isqrt() + 1
 }
 
-pub(crate) fn effort(rounds: Option<usize>) -> Effort {
-    Effort { spare_blocks: 0, rounds: rounds.unwrap_or(4) }
+pub(crate) fn effort(settings: &Settings) -> Effort {
+    Effort {
+        spare_blocks: usize::from(settings.topics > MANY_TOPICS),
+        rounds: settings.iterations.unwrap_or(ROUNDS),
+    }
 }
 
-/// The entries in a batch. Each distinct term costs a row of topics, so more topics call for more.
-pub(crate) fn batch_entries(topics: usize) -> usize {
-    (80_000.0_f64 * (topics as f64 / 200.0).clamp(1.0, 8.0)) as usize
+/// The documents that fill a batch. Each distinct term of a batch costs a whole row of topics, so
+/// more topics call for more entries.
+fn full_batch(documents: u64, entries: u64, topics: usize) -> f64 {
+    let batch_entries = 80_000.0 * (topics as f64 / 200.0).clamp(1.0, 8.0);
+    batch_entries * documents as f64 / entries.max(1) as f64
 }
 
-/// The documents in a batch: a pass has at least 16 batches where it can.
 pub(crate) fn batch_size(census: &Census, topics: usize) -> usize {
-    let documents = census.documents() as f64;
-    let by_entries = batch_entries(topics) as f64 * documents / census.entries().max(1) as f64;
-    by_entries.min(documents / 16.0_f64).max(16.0) as usize
+    let full = full_batch(census.documents(), census.entries(), topics);
+    full.min(census.documents() as f64 / LEAST_BATCHES).max(LEAST_BATCH) as usize
+}
+
+/// The size of a stream's next batch, after `seen` documents, given some that have arrived.
+pub(crate) fn stream_batch_size(seen: u64, documents: u64, entries: u64, topics: usize) -> usize {
+    let growing = (seen as f64 / 8.0).max(LEAST_STREAM_BATCH);
+    full_batch(documents, entries, topics).min(growing).max(LEAST_BATCH) as usize
 }
 
 /// A larger corpus needs fewer passes, since its later documents do the work of another pass.
 pub(crate) fn passes(census: &Census) -> usize {
-    (30.0 * pow(census.documents() as f64 / 20_000.0, -0.4)).clamp(3.0, 100.0).round() as usize
+    (24.0 * pow(census.documents() as f64 / 20_000.0, -0.4)).clamp(3.0, 100.0).round() as usize
 }
 
 /// A term's row is the mean of its latest shares. This says how many tokens that mean covers.
@@ -55,7 +69,7 @@ impl Window {
     /// The window when `progress` of the training, from 0 to 1, is done.
     pub(crate) fn at(progress: f64) -> Self {
         let between = |first: f64, last: f64| (first * pow(last / first, progress)) as f32;
-        Self { share: between(0.05_f64, 0.3_f64), tokens: between(10.0_f64, 300.0_f64) }
+        Self { share: between(0.05, 0.4), tokens: between(20.0, 600.0) }
     }
 
     /// For a term with `total` tokens in the corpus, of which the batch has `seen`.
@@ -68,34 +82,11 @@ impl Window {
     }
 }
 
-/// On a stream, a term's row grows by the `seen` tokens from its `mass`, and its window follows.
+/// On a stream, a term's row grows from its `mass` by the `seen` tokens. Its window is half the
+/// mass for a rare term, and twice the mass's root for a common one.
 #[inline(always)]
 pub(crate) fn stream_blend(mass: f32, seen: f32) -> Blend {
-    let root = mass.sqrt();
-    // Half the mass for a rare term, and this many times its root for a common one.
-    let kept_share = 1.0 / (2.0 + root / 2.0);
-    let growth = (mass + seen) / (kept_share * mass + seen);
-    Blend { kept: kept_share * growth, gained: growth, restored: 0.0 }
-}
-
-/// Moves `prior` towards the shares of documents that use each topic, and keeps its sum.
-pub(crate) fn learn_prior(prior: &mut [f64], users: &[f64], documents: u64, progress: f64) {
-    if progress < 0.1_f64 {
-        return;
-    }
-    let rate = 1.0 - exp(-(documents as f64) / (50.0_f64 * prior.len() as f64));
-    let mean_users = users.iter().sum::<f64>() / users.len() as f64;
-    if mean_users <= 0.0 {
-        return;
-    }
-    let targets = users.iter().map(|users| pow(users / mean_users + 0.05_f64, 1.0_f64));
-    let factor = prior.iter().sum::<f64>() / targets.clone().sum::<f64>();
-    for (prior, target) in prior.iter_mut().zip(targets) {
-        *prior = (*prior + rate * (target * factor - *prior)).clamp(PRIOR_RANGE.0, PRIOR_RANGE.1);
-    }
-}
-
-/// The documents in a stream's next batch. Early ones are small, while the topics change fast.
-pub(crate) fn stream_batch_size(seen: u64, documents_per_entry: f64, topics: usize) -> usize {
-    (batch_entries(topics) as f64 * documents_per_entry).min(seen as f64 / 8.0).max(32.0) as usize
+    let window_share = 1.0 / (2.0 + mass.sqrt() / 2.0);
+    let growth = (mass + seen) / (window_share * mass + seen);
+    Blend { kept: window_share * growth, gained: growth, restored: 0.0 }
 }

@@ -6,8 +6,9 @@ use numerics::simd::{Block, BlockMatrix, LANES, flat, flat_mut};
 use numerics::sparse::SparseRow;
 use rayon::prelude::*;
 
+use super::rounds::Tile;
 use crate::Topics;
-use crate::kernels::{prefetch_row, refill, splat};
+use crate::kernels::{TILE, prefetch_row, refill, splat};
 
 /// One block's worth of topics.
 pub(super) type List = [u16; LANES];
@@ -15,25 +16,19 @@ pub(super) type List = [u16; LANES];
 const TASK_TERMS: usize = 256;
 const AHEAD: usize = 4;
 
-/// Each term's leads, and the factors that turn a stored weight into a probability.
+/// Up to this many blocks of topics, votes are counted with masks rather than one by one.
+const MASKED_WIDTH: usize = 16;
+const HIGH_HALF: u32 = 0xffff_0000;
+
+/// A compact copy of the model for the terms of one batch.
+///
+/// A slot's row starts with its leads: for each lane, the best topic in that lane of the model's
+/// row. A lead's value is the chance that a token belongs to the topic, whose number is in its
+/// low 16 bits. The probabilities follow, rounded to 16 bits, two blocks in one.
 #[derive(Debug, Default)]
 pub(super) struct Screen {
-    /// For each slot and lane, the best topic in that lane of the term's row: the chance that a
-    /// token belongs to it is the number, and the topic is the number's low 16 bits.
-    leads: Vec<Block>,
-    pub(super) gains: Vec<Block>,
-    pub(super) floors: Vec<Block>,
-    pub(super) prior: Vec<Block>,
-}
-
-/// The numbers of `row` for the listed topics.
-#[inline(always)]
-pub(super) fn pick(row: &[Block], topics: &List) -> Block {
-    let (row, mut picked) = (flat(row), Block::ZERO);
-    for (lane, &topic) in picked.0.iter_mut().zip(topics) {
-        *lane = row[usize::from(topic)];
-    }
-    picked
+    rows: BlockMatrix,
+    prior: Vec<Block>,
 }
 
 #[inline(always)]
@@ -43,21 +38,75 @@ fn lane_numbers<S: Simd>(simd: S) -> u32x16<S> {
 
 impl Screen {
     pub(super) fn read(&mut self, level: Level, topics: &Topics, terms: &[u32]) {
-        (self.gains, self.floors) = topics.to_probability();
+        let (gains, floors) = topics.to_probability();
         self.prior = topics.prior_blocks();
-        let times_prior = |factors: &[Block]| {
-            let mut products = factors.to_vec();
-            flat_mut(&mut products)
-                .iter_mut()
-                .zip(flat(&self.prior))
-                .for_each(|(product, prior)| *product *= prior);
-            products
-        };
-        let (gains, floors) = (times_prior(&self.gains), times_prior(&self.floors));
-        self.leads.resize(terms.len(), Block::ZERO);
-        self.leads.par_chunks_mut(TASK_TERMS).zip(terms.par_chunks(TASK_TERMS)).for_each(|(leads, terms)| {
-            dispatch!(level, simd => find_leads(simd, &topics.stored, terms, &gains, &floors, leads));
+        let width = 1 + self.prior.len().div_ceil(2);
+        self.rows.reshape(terms.len(), width * LANES);
+        let tasks = self.rows.blocks_mut().par_chunks_mut(TASK_TERMS * width);
+        tasks.zip(terms.par_chunks(TASK_TERMS)).for_each(|(rows, terms)| {
+            let factors = [&gains[..], &floors, &self.prior];
+            dispatch!(level, simd => read_rows(simd, &topics.stored, terms, factors, rows));
         });
+    }
+
+    #[inline(always)]
+    pub(super) fn prefetch(&self, slot: u32) {
+        prefetch_row(self.rows.row(slot as usize));
+    }
+
+    #[inline(always)]
+    pub(super) fn prior_of(&self, list: &List) -> Block {
+        Block(list.map(|topic| flat(&self.prior)[usize::from(topic)]))
+    }
+
+    /// Fills `weights` with the listed topics' probabilities of the terms in `slots`.
+    #[inline(always)]
+    pub(super) fn gather<S: Simd>(
+        &self,
+        simd: S,
+        slots: &[u32],
+        lists: &[List],
+        weights: &mut [Tile],
+    ) {
+        for (plane, list) in lists.iter().enumerate() {
+            let places = list.map(|topic| {
+                LANES + usize::from(topic) / (2 * LANES) * LANES + usize::from(topic) % LANES
+            });
+            let topics = u32x16::from_fn(simd, |lane| u32::from(list[lane]));
+            let is_low = (topics & LANES as u32).simd_eq(0);
+            let (all, length) = (flat(self.rows.blocks()), self.rows.columns());
+            assert!(places.iter().all(|&place| place < length));
+            for (tile, slots) in
+                weights.iter_mut().skip(plane).step_by(lists.len()).zip(slots.chunks(TILE))
+            {
+                for (entry, weight) in tile.iter_mut().enumerate() {
+                    // A short tile repeats its last term, with a count of zero.
+                    let row = &all[slots[entry.min(slots.len() - 1)] as usize * length..][..length];
+                    let pairs = u32x16::from_fn(simd, |lane| row[places[lane]].to_bits());
+                    weight.store(is_low.select(pairs << 16, pairs & HIGH_HALF).bitcast());
+                }
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn vote<S: Simd>(&self, simd: S, entries: SparseRow<'_>, votes: &mut [Block]) {
+        for (slot, count) in entries.iter() {
+            let leads = self.rows.row(slot as usize)[0].load(simd);
+            let (topics, cast) = (leads.bitcast::<u32x16<S>>() & !HIGH_HALF, leads * count);
+            if votes.len() <= MASKED_WIDTH {
+                let blocks = topics >> LANES.ilog2();
+                for (block, votes) in (0..).zip(votes.iter_mut()) {
+                    votes.store(
+                        votes.load(simd) + blocks.simd_eq(block).select(cast, splat(simd, 0.0)),
+                    );
+                }
+            } else {
+                for (topic, cast) in topics.to_array().into_iter().zip(cast.to_array()) {
+                    flat_mut(votes)[topic as usize] += cast;
+                }
+            }
+        }
     }
 
     /// Fills `list` with the topics that the document's tokens vote for most, ascending.
@@ -75,12 +124,7 @@ impl Screen {
             return;
         }
         refill(votes, width, 0.0);
-        let totals = flat_mut(votes);
-        for (slot, count) in entries.iter() {
-            for lead in self.leads[slot as usize].0 {
-                totals[lead.to_bits() as u16 as usize] += lead * count;
-            }
-        }
+        self.vote(simd, entries, votes);
         // A topic's number in the low bits makes each key distinct, and ties go to the first.
         let low_bits = (width * LANES).next_power_of_two() as u32 - 1;
         for (block, vote) in votes.iter_mut().enumerate() {
@@ -123,26 +167,33 @@ fn bar_for<S: Simd>(simd: S, keys: &[Block], wanted: u32) -> i32 {
 }
 
 #[simd]
-fn find_leads<S: Simd>(
+fn read_rows<S: Simd>(
     simd: S,
     stored: &BlockMatrix,
     terms: &[u32],
-    gains: &[Block],
-    floors: &[Block],
-    leads: &mut [Block],
+    [gains, floors, prior]: [&[Block]; 3],
+    rows: &mut [Block],
 ) {
-    for (slot, lead) in leads.iter_mut().enumerate() {
+    const ROUNDING: u32 = 0x8000;
+    let width = stored.width();
+    let (gains, floors, prior) = (&gains[..width], &floors[..width], &prior[..width]);
+    for (slot, row) in rows.chunks_exact_mut(1 + width.div_ceil(2)).enumerate() {
         prefetch_row(stored.row(terms[(slot + AHEAD).min(terms.len() - 1)] as usize));
+        let stored = &stored.row(terms[slot] as usize)[..width];
         let (mut total, mut best) = (splat(simd, 0.0), splat(simd, 0.0));
         let (mut topics, mut leaders) = (lane_numbers(simd), lane_numbers(simd));
-        for ((stored, gain), floor) in
-            stored.row(terms[slot] as usize).iter().zip(gains).zip(floors)
-        {
-            let weight = stored.load(simd) * gain.load(simd) + floor.load(simd);
+        let mut pair = u32x16::splat(simd, 0);
+        for block in 0..width {
+            let probability =
+                stored[block].load(simd) * gains[block].load(simd) + floors[block].load(simd);
+            let rounded = (probability.bitcast::<u32x16<S>>() + ROUNDING) & HIGH_HALF;
+            pair = if block % 2 == 0 { rounded >> 16 } else { pair | rounded };
+            row[1 + block / 2].store(pair.bitcast());
+            let weight = probability * prior[block].load(simd);
             leaders = weight.simd_gt(best).select(topics, leaders);
             (total, best, topics) = (total + weight, best.max(weight), topics + LANES as u32);
         }
         let chances = (best * (1.0 / total.reduce_sum())).max(1e-20).min(1.0);
-        lead.store(((chances.bitcast::<u32x16<S>>() & 0xffff_0000) | leaders).bitcast());
+        row[0].store(((chances.bitcast::<u32x16<S>>() & HIGH_HALF) | leaders).bitcast());
     }
 }
