@@ -40,6 +40,7 @@ pub struct Experiment {
 pub fn experiments() -> Vec<Experiment> {
     let mut all = Vec::new();
     // The GS-OPT paper.
+    all.extend(crate::gsopt::EXPERIMENTS);
 
     // GS-OPT beyond its paper.
     all.push(crate::nonconvex::EXPERIMENT);

@@ -9,6 +9,7 @@ mod context;
 mod experiments;
 pub mod fetch;
 mod findings;
+pub mod gsopt;
 mod nonconvex;
 pub mod reproduce;
 pub mod snapshots;
@@ -23,3 +24,7 @@ pub use findings::{Cell, Chart, Claim, Findings, Measure, Table, Verdict};
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/optimisation.md")]
 struct OptimisationManual;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/reproduction/gsopt.md")]
+struct GsOptManual;
