@@ -50,7 +50,8 @@ impl<'a> Line<'a> {
     }
 }
 
-pub(crate) const NOT_UTF8: &str = "this is not UTF-8 text; save the file with the encoding UTF-8";
+pub(crate) const NOT_UTF8: &str =
+    "this is not UTF-8 text; save it as UTF-8, or name its --encoding, such as windows-1252";
 
 /// Whole lines, each ended by LF, the last one included.
 #[derive(Clone, Debug)]
@@ -98,6 +99,14 @@ impl Block {
             let bytes = &self.bytes[std::mem::replace(&mut start, end + 1)..end];
             Line { bytes, number, file: &self.file }
         })
+    }
+
+    /// Each line as text, with its number.
+    pub(crate) fn text_lines(&self) -> Result<impl Iterator<Item = (&str, u64)>> {
+        let (text, mut start) = (self.text()?, 0);
+        let lines = memchr_iter(b'\n', &self.bytes)
+            .map(move |end| &text[std::mem::replace(&mut start, end + 1)..end]);
+        Ok(lines.zip(self.first_line..))
     }
 
     /// An error that names the line holding the byte at `offset`.

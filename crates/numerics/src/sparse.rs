@@ -178,12 +178,25 @@ impl SparseRows {
         self.end_row();
     }
 
+    /// Makes room to grow to `factor` times the present size, if there is memory for that.
+    pub fn reserve_times(&mut self, factor: usize) {
+        reserve_times(&mut self.ends, factor);
+        reserve_times(&mut self.indices, factor);
+        reserve_times(&mut self.values, factor);
+    }
+
     /// Removes every row, and keeps the memory.
     pub fn clear(&mut self) {
         self.ends.clear();
         self.indices.clear();
         self.values.clear();
     }
+}
+
+/// As [`SparseRows::reserve_times`], for a vector that goes with some rows.
+pub fn reserve_times<T>(items: &mut Vec<T>, factor: usize) {
+    // Without the room, the vector grows by steps as ever.
+    let _ = items.try_reserve_exact(items.len().saturating_mul(factor.saturating_sub(1)));
 }
 
 impl<'a> Extend<SparseRow<'a>> for SparseRows {

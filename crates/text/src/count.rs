@@ -5,6 +5,7 @@ use numerics::sparse::SparseRows;
 use rayon::prelude::*;
 
 use crate::lexicon::{is_joined, word_of};
+use crate::tally::Tally;
 use crate::{Lexicon, Vocabulary};
 
 /// In place of a term's number: a word that the vocabulary lacks, and one that it passes over.
@@ -132,10 +133,10 @@ impl<'a> Counter<'a> {
     pub fn count_sequences<'s>(&self, sequences: impl IntoIterator<Item = &'s [u32]>) -> Counts {
         let phrases = &self.vocabulary.index().phrases;
         let (mut counts, mut terms) = (Counts::default(), Vec::new());
+        let mut tally = Tally::new(self.vocabulary.terms.len());
         for tokens in sequences {
             counts.unseen.push(find_terms(tokens, &self.roles, phrases, &mut terms) as f32);
-            terms.sort_unstable();
-            counts.rows.push_row(terms.chunk_by(u32::eq).map(|run| (run[0], run.len() as f32)));
+            tally.push_row(&terms, &mut counts.rows);
         }
         counts
     }

@@ -192,7 +192,9 @@ impl<'a> Survey<'a> {
     fn of_new_words(vocabulary: &Vocabulary, lexicon: &'a Lexicon) -> Self {
         let (index, roots) = (vocabulary.index(), vocabulary.roots());
         let min_count = u64::from(vocabulary.min_documents(lexicon.documents()));
-        let (mut candidates, mut numbers) = (Vec::<Candidate<'_>>::new(), HashMap::new());
+        let expected = lexicon.words().filter(|&(_, count)| count >= min_count).count();
+        let mut candidates = Vec::<Candidate<'_>>::with_capacity(2 * expected);
+        let mut numbers = HashMap::with_capacity(expected);
         let roles = lexicon.words().map(|(word, count)| {
             // Most words are rare, and no other spelling can add to them.
             if count < min_count && !vocabulary.settings.stem && word.is_ascii() {

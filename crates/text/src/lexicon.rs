@@ -4,13 +4,20 @@ use hashbrown::HashMap;
 use rayon::prelude::*;
 
 use crate::Splitting;
+use crate::short_words::{Key, ShortWords};
 use crate::words::{Splitter, Word, is_word};
 
 /// The text that one thread takes at a time.
 const PART_BYTES: usize = 128 << 10;
 
-/// The number shared by everything that is no word: it is never counted, but it parts phrases.
+/// The words whose places in the table are fetched together.
+const WORDS_AT_ONCE: usize = 64;
+
+/// The number shared by everything that is no word. It gets no token, but it parts phrases.
 const NOISE: u32 = 0;
+
+/// In place of the number of a word that has none yet. It leaves only the token's low bit.
+const NEW: u32 = 1 << 31;
 
 /// Documents as sequences of tokens. A token is a word's number in its [`Lexicon`], doubled, plus
 /// one if the word could form a phrase with the one before it.
@@ -42,8 +49,7 @@ pub(crate) fn is_joined(token: u32) -> bool {
 #[derive(Clone, Debug)]
 pub struct Lexicon {
     splitting: Splitting,
-    /// Words of up to 16 bytes, held in the key itself: no pointer to follow, no loop to compare.
-    short: HashMap<(u64, u64), u32>,
+    short: ShortWords,
     long: HashMap<Box<[u8]>, u32>,
     spellings: String,
     ends: Vec<usize>,
@@ -61,10 +67,10 @@ struct Part {
 }
 
 #[inline]
-fn short_key(word: Word<'_>) -> Option<(u64, u64)> {
+fn short_key(word: Word<'_>) -> Option<Key> {
     let unused_bits = 8 * 16_usize.checked_sub(word.length)?;
     let key = u128::from_le_bytes(*word.onward.first_chunk()?) & u128::MAX >> unused_bits;
-    Some((key as u64, (key >> 64) as u64))
+    Some(key.to_le_bytes())
 }
 
 impl Lexicon {
@@ -72,9 +78,11 @@ impl Lexicon {
     pub fn new(splitting: Splitting) -> Self {
         // The commonest noise is listed, which spares it the slow path.
         let noise = (b'a'..=b'z').chain(b'0'..=b'9').filter(|_| splitting == Splitting::Words);
+        let mut short = ShortWords::new();
+        noise.for_each(|byte| _ = short.get_or_insert(u128::from(byte).to_le_bytes(), NOISE));
         Self {
             splitting,
-            short: noise.map(|byte| ((byte.into(), 0), NOISE)).collect(),
+            short,
             long: HashMap::new(),
             spellings: String::new(),
             ends: vec![0],
@@ -106,41 +114,53 @@ impl Lexicon {
 
     fn look_up(&self, texts: &[impl AsRef<str>]) -> Part {
         let (mut splitter, mut part) = (Splitter::new(self.splitting), Part::default());
-        let Part { sequences, new_words, spellings } = &mut part;
+        let Part { sequences: Sequences { tokens, ends }, new_words, spellings } = &mut part;
         for text in texts {
-            let words = (sequences.tokens.len()..).zip(splitter.split(text.as_ref()));
-            sequences.tokens.extend(words.map(|(place, word)| {
-                let number = self.get(word).unwrap_or_else(|| {
-                    if self.splitting == Splitting::Tokens || is_word(word.bytes()) {
-                        spellings.extend_from_slice(word.bytes());
-                        new_words.push((place, spellings.len()));
-                    }
-                    NOISE
-                });
-                number << 1 | u32::from(word.is_joined)
-            }));
-            sequences.ends.push(sequences.tokens.len());
+            let words = splitter.split(text.as_ref());
+            let (mut length, mut follows_word) = (tokens.len(), false);
+            tokens.resize(length + words.len(), 0);
+            for first in (0..words.len()).step_by(WORDS_AT_ONCE) {
+                let mut searches = [(Key::default(), 0); WORDS_AT_ONCE];
+                for (search, word) in searches.iter_mut().zip(words.from(first)) {
+                    let key = short_key(word).unwrap_or_default();
+                    *search = (key, self.short.home(key));
+                }
+                for (&(key, home), word) in searches.iter().zip(words.from(first)) {
+                    let number =
+                        self.short.get(key, home).or_else(|| self.get_long(word)).unwrap_or_else(
+                            || {
+                                if self.splitting == Splitting::Words && !is_word(word.bytes()) {
+                                    return NOISE;
+                                }
+                                spellings.extend_from_slice(word.bytes());
+                                new_words.push((length, spellings.len()));
+                                NEW
+                            },
+                        );
+                    tokens[length] = number << 1 | u32::from(follows_word & word.joins_previous());
+                    follows_word = (number != NOISE) & word.joins_next();
+                    length += usize::from(number != NOISE);
+                }
+            }
+            tokens.truncate(length);
+            ends.push(length);
         }
         spellings.extend([0; 16]);
         part
     }
 
-    #[inline]
-    fn get(&self, word: Word<'_>) -> Option<u32> {
-        match short_key(word) {
-            Some(key) => self.short.get(&key).copied(),
-            None => self.long.get(word.bytes()).copied(),
-        }
+    fn get_long(&self, word: Word<'_>) -> Option<u32> {
+        if word.length > size_of::<Key>() { self.long.get(word.bytes()).copied() } else { None }
     }
 
     fn admit(&mut self, Part { mut sequences, new_words, spellings }: Part) -> Sequences {
         let mut start = 0;
         for (place, end) in new_words {
-            let word = Word { onward: &spellings[start..], length: end - start, is_joined: false };
+            let word = Word::at_start_of(&spellings[start..], end - start);
             let next = self.ends.len() as u32;
-            let number = *match short_key(word) {
-                Some(key) => self.short.entry(key).or_insert(next),
-                None => self.long.entry_ref(word.bytes()).or_insert(next),
+            let number = match short_key(word) {
+                Some(key) => self.short.get_or_insert(key, next),
+                None => *self.long.entry_ref(word.bytes()).or_insert(next),
             };
             if number == next {
                 self.spellings.push_str(&String::from_utf8_lossy(word.bytes()));
@@ -151,9 +171,7 @@ impl Lexicon {
         }
         self.counts.resize(self.ends.len(), 0);
         sequences.tokens.iter().for_each(|&token| self.counts[word_of(token)] += 1);
-        self.counts[NOISE as usize] = 0;
-        let has_words = |tokens: &&[u32]| tokens.iter().any(|&token| token >> 1 != NOISE);
-        self.documents += sequences.iter().filter(has_words).count() as u64;
+        self.documents += sequences.iter().filter(|tokens| !tokens.is_empty()).count() as u64;
         sequences
     }
 
@@ -179,16 +197,14 @@ impl Lexicon {
     }
 
     pub(crate) fn count_of(&self, word: &str) -> u64 {
-        let mut padded = [0; 16];
-        let onward = match padded.get_mut(..word.len()) {
-            Some([]) => return 0,
+        let mut key = Key::default();
+        let number = match key.get_mut(..word.len()) {
             Some(start) => {
                 start.copy_from_slice(word.as_bytes());
-                &padded[..]
+                self.short.get(key, self.short.home(key))
             }
-            None => word.as_bytes(),
+            None => self.long.get(word.as_bytes()).copied(),
         };
-        let number = self.get(Word { onward, length: word.len(), is_joined: false });
         number.map_or(0, |number| self.counts[number as usize])
     }
 }

@@ -26,6 +26,8 @@ mod learn;
 mod lexicon;
 mod phrases;
 mod settings;
+mod short_words;
+mod tally;
 mod vocabulary;
 mod words;
 

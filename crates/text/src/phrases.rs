@@ -31,6 +31,8 @@ pub(crate) fn find<R: Replay>(
         roles.iter().map(|role| if is_frequent(role.term) { role.term } else { UNSEEN }).collect();
     let stride = tokens.div_ceil(SAMPLE_TOKENS).max(1);
     let (mut pairs, mut length, mut document, mut sampled) = (Vec::new(), 0, 0, 0);
+    // About one token in three ends a pair.
+    pairs.reserve((tokens / stride / 2) as usize);
     corpus.replay(|sequence| {
         document += 1;
         if document % stride != 0 {

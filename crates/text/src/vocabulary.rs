@@ -62,7 +62,7 @@ impl Vocabulary {
     /// The given terms, as for a corpus that came already counted. Text is matched to them as
     /// `splitting` splits it.
     pub fn from_terms(terms: Vec<String>, splitting: Splitting) -> Self {
-        let settings = Settings { splitting, languages: Some(Vec::new()), ..Settings::default() };
+        let settings = Settings { splitting, ..Settings::default() };
         Self { settings, terms, ..Self::default() }
     }
 

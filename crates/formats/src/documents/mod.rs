@@ -18,7 +18,9 @@ mod chunk;
 mod columns;
 mod folder;
 mod json;
+mod json_cell;
 mod json_dialects;
+mod json_survey;
 mod word_list;
 
 use std::path::Path;
@@ -135,7 +137,7 @@ impl Reader {
             }
             Format::JsonLines => {
                 let mut blocks = json::blocks(input)?;
-                let (first, sample) = json::sample(&mut blocks, options)?;
+                let (first, sample) = json_survey::sample(&mut blocks, options)?;
                 let selection = Selection::choose(&name, &sample, options)?;
                 let blocks = first.into_iter().map(Ok).chain(blocks);
                 Ok(Self::decoding(blocks, selection.text_names(), move |block| {
@@ -197,7 +199,7 @@ impl Iterator for Reader {
 
 fn of_lines(block: &Block) -> Result<Documents> {
     let mut documents = Documents::new(false, 0, block.bytes().len());
-    for (line, number) in block.text()?.split_terminator('\n').zip(block.first_line()..) {
+    for (line, number) in block.text_lines()? {
         documents.push(number, [line], []);
     }
     Ok(documents)

@@ -1,6 +1,6 @@
 //! Rows with their payloads, in memory.
 
-use numerics::sparse::{SparseRow, SparseRows};
+use numerics::sparse::{SparseRow, SparseRows, reserve_times};
 
 /// Sparse rows, each with a payload of bytes.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -54,6 +54,12 @@ impl Batch {
         self.rows.clear();
         self.payload_ends.clear();
         self.payloads.clear();
+    }
+
+    pub(super) fn reserve_times(&mut self, factor: usize) {
+        self.rows.reserve_times(factor);
+        reserve_times(&mut self.payload_ends, factor);
+        reserve_times(&mut self.payloads, factor);
     }
 
     /// The memory in use, counted alike on every platform because it decides a shuffle.

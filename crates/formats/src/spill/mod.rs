@@ -37,6 +37,10 @@ use crate::{Result, read_ahead};
 /// How many bytes of rows stay in memory by default.
 pub const MEMORY_BUDGET: usize = 96 << 20;
 
+/// Rows that pass this size get room for the whole budget. Room costs nothing until it is used,
+/// while growing by steps would copy the rows and touch twice the memory.
+const SMALL_BYTES: usize = 1 << 20;
+
 /// 16 MiB of rows, from 512 places in the file.
 const PAGES_PER_WINDOW: usize = 512;
 
@@ -76,7 +80,11 @@ impl Spill {
         if let Some(disk) = &mut self.disk {
             return disk.push(row, payload);
         }
+        let was_small = self.held.bytes() < SMALL_BYTES;
         self.held.push(row, payload);
+        if was_small && self.held.bytes() >= SMALL_BYTES {
+            self.held.reserve_times(self.budget / self.held.bytes());
+        }
         if self.held.bytes() > self.budget { self.move_to_disk() } else { Ok(()) }
     }
 

@@ -1,7 +1,7 @@
 //! Finding a table's separator and header from its first rows.
 
 use super::split::Splitter;
-use super::{Header, Options, same_name};
+use super::{Header, MAX_COLUMNS, Options, same_name, too_wide};
 use crate::lines::unify_line_ends;
 use crate::{Input, MAX_LINE_BYTES, Result};
 
@@ -11,6 +11,7 @@ const ONE_COLUMN: u8 = b'\n';
 
 const SAMPLE_ROWS: usize = 100;
 const SAMPLE_BYTES: usize = 64 << 10;
+const SAMPLE_CELLS: usize = 2 * MAX_COLUMNS;
 
 /// The sample grows until it has this many rows: more than any title takes.
 const ENOUGH_ROWS: usize = 30;
@@ -61,7 +62,15 @@ impl Layout {
             bytes.truncate(memchr::memrchr(b'\n', &bytes).map_or(0, |last| last + 1));
             let text = String::from_utf8_lossy(&bytes);
             let (separator, rows) = split_sample(&text, is_all, is_tsv, options.expected);
-            if is_all || rows.len() >= ENOUGH_ROWS || length > MAX_LINE_BYTES {
+            if let Some(row) = rows.iter().find(|row| row.cells.len() > MAX_COLUMNS) {
+                return Err(input.error(too_wide()).at_line(row.line));
+            }
+            let cells: usize = rows.iter().map(|row| row.cells.len()).sum();
+            if is_all
+                || rows.len() >= ENOUGH_ROWS
+                || cells > SAMPLE_CELLS
+                || length > MAX_LINE_BYTES
+            {
                 break (separator, rows);
             }
             length = (4 * length).min(MAX_LINE_BYTES + 1);
@@ -155,7 +164,12 @@ fn split_sample(text: &str, is_all: bool, is_tsv: bool, expected: &[&str]) -> (u
             let cells = spans.iter().map(|&span| splitter.cell(span).trim().into()).collect();
             Some(Row { cells, line })
         });
-        (separator, rows.filter(|row| row.filled() > 0).take(SAMPLE_ROWS).collect::<Vec<_>>())
+        let mut cells = 0;
+        let rows = rows.filter(|row| row.filled() > 0).take(SAMPLE_ROWS).take_while(|row| {
+            cells += row.cells.len();
+            cells - row.cells.len() <= SAMPLE_CELLS
+        });
+        (separator, rows.collect::<Vec<_>>())
     };
     if let [b's', b'e', b'p', b'=', separator, b'\n', ..] = *text.as_bytes()
         && (separator == b'\t' || separator.is_ascii_punctuation() && separator != b'"')

@@ -30,6 +30,13 @@ pub use writer::Csv;
 
 use crate::{Blocks, Error, Input, MAX_LINE_BYTES, Result};
 
+/// The most columns that a table may have.
+pub const MAX_COLUMNS: usize = 1 << 20;
+
+fn too_wide() -> String {
+    format!("a row may have at most {MAX_COLUMNS} cells")
+}
+
 /// Whether a table's first row names its columns.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Header {
@@ -124,6 +131,9 @@ impl Table {
                                   inside such a cell is written twice"
                         .into(),
                 ));
+            }
+            if cells.len() - start > MAX_COLUMNS {
+                return Err(fault(too_wide()));
             }
             let row = cells[start..].iter().map(|&span| splitter.cell(span));
             if self.layout.is_data(row).map_err(fault)? {

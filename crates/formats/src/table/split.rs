@@ -46,7 +46,8 @@ impl<'a> Splitter<'a> {
     }
 
     /// Appends the cells of the next row that is not blank, and returns the line it starts on.
-    /// Without a whole row, some cells may still have been appended.
+    /// Without a whole row, some cells may still have been appended. One cell more than
+    /// [`MAX_COLUMNS`](super::MAX_COLUMNS) is the most that is kept.
     pub(super) fn next_row(&mut self, cells: &mut Vec<Span>) -> Option<u64> {
         let bytes = self.text.as_bytes();
         while *bytes.get(self.position)? == b'\n' {
@@ -54,7 +55,9 @@ impl<'a> Splitter<'a> {
             self.line += 1;
         }
         let (mut start, mut inner_lines) = (self.position, 0);
+        let most = cells.len() + super::MAX_COLUMNS;
         loop {
+            cells.truncate(most);
             while bytes[start] == b' ' {
                 start += 1;
             }

@@ -164,3 +164,16 @@ fn names_overrule_a_wrong_extension_and_labels_never_stand_in_for_the_usual_text
     let options = Options { usual_text_columns: vec!["story".into()], ..Options::default() };
     assert!(read("id,year,desk\n1,2024,sport\n", &options).unwrap_err().contains("--text-column"));
 }
+
+#[test]
+fn a_map_of_data_does_not_hide_the_text_and_a_row_has_a_limit() {
+    let counts: String = (0..3000).map(|key| format!("\"w{key}\":1,")).collect();
+    let record = format!(r#"{{"counts":{{{counts}"end":{{}}}},"text":"found"}}"#);
+    assert_eq!(read(&record, &Options::default()).unwrap(), ["1|found"]);
+    let options = Options { text_columns: vec!["text".into()], ..Options::default() };
+    let wide = ",".repeat(formats::table::MAX_COLUMNS);
+    for table in [format!("text{wide}\na\n"), format!("id,text\n{}1{wide}\n", "1,a\n".repeat(200))]
+    {
+        assert!(read(&table, &options).unwrap_err().contains("at most 1048576 cells"));
+    }
+}

@@ -28,8 +28,14 @@ pub(crate) struct Splitter {
 pub(crate) struct Word<'a> {
     pub(crate) onward: &'a [u8],
     pub(crate) length: usize,
-    /// No punctuation touches the gap between the previous word and this one.
-    pub(crate) is_joined: bool,
+    before: u8,
+}
+
+/// The candidate words of one text.
+#[derive(Clone, Copy)]
+pub(crate) struct Runs<'a> {
+    bytes: &'a [u8],
+    edges: &'a [[u32; 2]],
 }
 
 impl Splitter {
@@ -38,7 +44,7 @@ impl Splitter {
     }
 
     /// The candidate words of `text`, of which [`is_word`] picks the real ones.
-    pub(crate) fn split(&mut self, text: &str) -> impl ExactSizeIterator<Item = Word<'_>> {
+    pub(crate) fn split(&mut self, text: &str) -> Runs<'_> {
         let Self { bytes, edges, .. } = self;
         bytes.clear();
         edges.clear();
@@ -62,18 +68,30 @@ impl Splitter {
                 bytes.resize(bytes.len() + MARGIN, b' ');
             }
         }
-        let (bytes, mut after_previous) = (&bytes[..], false);
-        edges.as_chunks().0.iter().map(move |&[start, end]| {
-            let (start, end) = (start as usize, end as usize);
-            let is_joined = after_previous & JOINS[usize::from(bytes[start - 1])];
-            after_previous = JOINS[usize::from(bytes[end])];
-            Word { onward: &bytes[start..], length: end - start, is_joined }
-        })
+        Runs { bytes, edges: edges.as_chunks().0 }
     }
 
     /// The words of `text`, for the few places where speed does not matter.
     pub(crate) fn words(&mut self, text: &str) -> Vec<String> {
-        self.split(text).map(|word| String::from_utf8_lossy(word.bytes()).into()).collect()
+        self.split(text).from(0).map(|word| String::from_utf8_lossy(word.bytes()).into()).collect()
+    }
+}
+
+impl<'a> Runs<'a> {
+    pub(crate) fn len(self) -> usize {
+        self.edges.len()
+    }
+
+    #[inline]
+    pub(crate) fn from(self, first: usize) -> impl Iterator<Item = Word<'a>> {
+        self.edges[first..].iter().map(move |&[start, end]| {
+            let (start, end) = (start as usize, end as usize);
+            Word {
+                onward: &self.bytes[start..],
+                length: end - start,
+                before: self.bytes[start - 1],
+            }
+        })
     }
 }
 
@@ -89,11 +107,27 @@ impl Default for Words {
 impl Words {
     /// The words of `text`, in UTF-8.
     pub fn of(&mut self, text: &str) -> impl Iterator<Item = &[u8]> {
-        self.0.split(text).map(|word| word.bytes()).filter(|word| is_word(word))
+        self.0.split(text).from(0).map(|word| word.bytes()).filter(|word| is_word(word))
     }
 }
 
 impl<'a> Word<'a> {
+    pub(crate) fn at_start_of(onward: &'a [u8], length: usize) -> Self {
+        Self { onward, length, before: b' ' }
+    }
+
+    /// Whether no punctuation touches its start.
+    #[inline]
+    pub(crate) fn joins_previous(&self) -> bool {
+        JOINS[usize::from(self.before)]
+    }
+
+    /// Whether no punctuation touches its end.
+    #[inline]
+    pub(crate) fn joins_next(&self) -> bool {
+        JOINS[usize::from(self.onward[self.length])]
+    }
+
     #[inline]
     pub(crate) fn bytes(&self) -> &'a [u8] {
         &self.onward[..self.length]
