@@ -33,7 +33,8 @@ pub(super) struct Arguments {
 impl Arguments {
     pub(super) fn run(self) -> anyhow::Result<()> {
         let model = Model::load(&self.model)?;
-        let keep: Vec<_> = self.keep.iter().map(|name| name.trim().to_owned()).collect();
+        let keep = self.keep.iter().map(|name| name.trim().to_owned());
+        let keep: Vec<_> = keep.filter(|name| !self.reading.is_id(name)).collect();
         let mut source = self.reading.open(
             &self.corpus,
             Some(&model),

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use formats::table::Header;
+use formats::table::{Header, same_name};
 use formats::{Encoding, Input, corpus, documents};
 use parsimon::lda::{self, Method};
 use parsimon::text::{self, Splitting};
@@ -49,6 +49,14 @@ pub(super) struct Reading {
 }
 
 impl Reading {
+    /// Whether `column` is the one that the ids come from, under the name that outputs give it.
+    pub(super) fn is_id(&self, column: &str) -> bool {
+        [Some(column), self.id_column.as_deref()]
+            .into_iter()
+            .flatten()
+            .all(|name| same_name(name, "id"))
+    }
+
     /// Opens `corpus`, carrying the columns `keep`. A `model` suggests the text's columns.
     pub(super) fn open(
         &self,
@@ -95,7 +103,7 @@ pub(super) struct Words {
     /// Whose stop words to drop, such as de or en,fr; or none [default: told from the text]
     #[arg(long, value_name = "CODE", value_delimiter = ',')]
     language: Vec<String>,
-    /// A file of more words to drop
+    /// A UTF-8 file of more words to drop
     #[arg(long, value_name = "FILE")]
     pub(super) stop_words: Vec<PathBuf>,
     /// Count the words that share a stem as one term

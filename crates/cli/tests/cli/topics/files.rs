@@ -83,6 +83,10 @@ fn every_counted_format_gives_the_same_topics_in_the_vocabularys_order() {
         [learned(&desk, "docword.a.txt"), learned(&desk, "a.mm")],
         [expected.clone(), expected]
     );
+    desk.write("more.txt", "The alpha and the gamma\n")
+        .run("topics train more.txt --resume model -o model")
+        .ok();
+    assert!(desk.run("topics export model --terms -").ok().ends_with("unused\ngamma\n"));
     desk.run("topics train a.ldac -k 2 -o model --stem").refused("already counted");
 }
 
@@ -99,7 +103,7 @@ fn an_ambiguous_column_is_refused_and_the_choice_is_remembered() {
 fn kept_values_stay_text_in_a_spreadsheet() {
     let desk = trained();
     desk.write("in.csv", "id,text,words\n=1+1,moon,\"a, \"\"b\"\"\"\n");
-    let csv = desk.run("topics infer model in.csv --keep words").ok();
+    let csv = desk.run("topics infer model in.csv --keep id,words").ok();
     assert!(
         csv.starts_with("id,input_words,words,") && csv.contains("\n'=1+1,\"a, \"\"b\"\"\",1,0,0,"),
         "{csv}"
