@@ -6,6 +6,7 @@
 pub mod bench;
 mod cache;
 mod context;
+mod echo;
 mod experiments;
 pub mod fetch;
 mod findings;
