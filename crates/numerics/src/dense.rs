@@ -135,6 +135,31 @@ pub fn dot(a: &[f64], b: &[f64]) -> f64 {
     sum(a.len(), (a, b), |(a, b)| a * b)
 }
 
+/// The inner products of four vectors with `other`, which is read once for all of them.
+///
+/// # Panics
+/// If one is shorter than `other`.
+pub fn four_dots(vectors: [&[f64]; 4], other: &[f64]) -> [f64; 4] {
+    let (blocks, rest) = other.as_chunks::<8>();
+    let mut lanes = [[0.0; 8]; 4];
+    dispatch!(Level::new(), _simd => {
+        let parts = vectors.map(|vector| &vector.as_chunks::<8>().0[..blocks.len()]);
+        let mut sums = [[0.0; 8]; 4];
+        for (at, block) in blocks.iter().enumerate() {
+            for (sum, part) in sums.iter_mut().zip(parts) {
+                *sum = std::array::from_fn(|lane| sum[lane] + part[at][lane] * block[lane]);
+            }
+        }
+        lanes = sums;
+    });
+    std::array::from_fn(|vector| {
+        let ([a, b, c, d, e, f, g, h], tail) =
+            (lanes[vector], &vectors[vector][8 * blocks.len()..]);
+        let whole = ((a + e) + (c + g)) + ((b + f) + (d + h));
+        rest.iter().enumerate().fold(whole, |sum, (at, value)| sum + tail[at] * value)
+    })
+}
+
 /// Adds `factor · other` to `x`.
 ///
 /// # Panics

@@ -126,6 +126,18 @@ impl SparseRows {
         self.values.push(value);
     }
 
+    /// Adds entries to the row being built, from two runs of equal length.
+    #[inline]
+    pub fn extend_row(
+        &mut self,
+        indices: impl Iterator<Item = u32>,
+        values: impl Iterator<Item = f32>,
+    ) {
+        self.indices.extend(indices);
+        self.values.extend(values);
+        assert_eq!(self.indices.len(), self.values.len(), "one value for each index");
+    }
+
     /// Finishes the row being built, which may be empty.
     #[inline]
     pub fn end_row(&mut self) {

@@ -88,29 +88,44 @@ impl LeastSquares {
         assert!(x.len() + 1 == starts.len() && x.len() == gradient.len(), "one number a column");
         let span = |column: usize| starts[column]..starts[column + 1];
         dense::update(residual, targets.as_slice(), |_, target| -target);
-        for column in columns.clone().filter(|&column| x[column] != 0.0) {
-            let values = &values[span(column)];
-            match rows {
-                None => dense::add_scaled(residual, x[column], values),
-                Some(rows) => {
-                    for (&row, value) in rows[span(column)].iter().zip(values) {
-                        residual[row as usize] += x[column] * value;
-                    }
-                }
+        let used = columns.clone().filter(|&column| x[column] != 0.0);
+        if let Some(rows) = rows {
+            let entries = |column| rows[span(column)].iter().zip(&values[span(column)]);
+            for column in used {
+                entries(column)
+                    .for_each(|(&row, value)| residual[row as usize] += x[column] * value);
             }
-        }
-        for column in columns {
-            let values = &values[span(column)];
-            gradient[column] = match rows {
-                None => dense::dot(residual, values),
-                Some(rows) => {
-                    let entries = rows[span(column)].iter().zip(values);
-                    entries.map(|(&row, value)| residual[row as usize] * value).sum()
-                }
-            };
+            for column in columns {
+                gradient[column] =
+                    entries(column).map(|(&row, value)| residual[row as usize] * value).sum();
+            }
+        } else {
+            for (four, count) in in_fours(used) {
+                let [a, b, c, d] = four.map(|column| &values[span(column)]);
+                let [p, q, r, s] =
+                    std::array::from_fn(|i| if i < count { x[four[i]] } else { 0.0 });
+                dense::update(residual, ((a, b), (c, d)), |sum, ((a, b), (c, d))| {
+                    sum + ((p * a + q * b) + (r * c + s * d))
+                });
+            }
+            for (four, _) in in_fours(columns) {
+                let slopes = dense::four_dots(four.map(|column| &values[span(column)]), residual);
+                four.into_iter().zip(slopes).for_each(|(column, slope)| gradient[column] = slope);
+            }
         }
         0.5 * dense::dot(residual, residual)
     }
+}
+
+/// Groups of four and how many in each are new: the last is filled up with its first.
+fn in_fours(mut columns: impl Iterator<Item = usize>) -> impl Iterator<Item = ([usize; 4], usize)> {
+    std::iter::from_fn(move || {
+        let (mut four, mut count) = ([columns.next()?; 4], 1);
+        for column in columns.by_ref().take(3) {
+            (four[count], count) = (column, count + 1);
+        }
+        Some((four, count))
+    })
 }
 
 impl Objective for LeastSquares {

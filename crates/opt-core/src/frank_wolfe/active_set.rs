@@ -12,6 +12,8 @@ const MAX_ENTRIES_PER_COORDINATE: usize = 16;
 struct Atom {
     entries: Range<usize>,
     weight: f64,
+    /// Its inner product with the gradient last ranked by.
+    slope: f64,
     /// How fast the weight changes along the move under way.
     rate: f64,
     /// The weight at the latest step tried.
@@ -23,7 +25,12 @@ struct Atom {
 pub(super) enum Move {
     Towards(usize),
     AwayFrom(usize),
-    Between { from: usize, to: usize },
+    Between {
+        from: usize,
+        to: usize,
+    },
+    /// Steepest descent in all the weights at once, by the last ranking.
+    Downhill,
 }
 
 /// How the atoms compare by their inner products with a gradient.
@@ -97,15 +104,16 @@ impl ActiveSet {
             self.ranges[index] = [low.min(value), high.max(value)];
         }
         let entries = start..self.entries.len();
-        self.atoms.push(Atom { entries, weight: 0.0, rate: 0.0, tried: 0.0 });
+        self.atoms.push(Atom { entries, weight: 0.0, slope: 0.0, rate: 0.0, tried: 0.0 });
         self.atoms.len() - 1
     }
 
-    pub fn rank(&self, gradient: &[f64]) -> Ranking {
+    pub fn rank(&mut self, gradient: &[f64]) -> Ranking {
         let (mut best, mut worst, mut mean) = ((0, f64::INFINITY), (0, f64::NEG_INFINITY), 0.0);
-        for (number, atom) in self.atoms.iter().enumerate() {
+        for (number, atom) in self.atoms.iter_mut().enumerate() {
             let entries = self.entries[atom.entries.clone()].iter();
             let slope: f64 = entries.map(|&(index, value)| gradient[index] * value).sum();
+            atom.slope = slope;
             mean += atom.weight * slope;
             best = if slope < best.1 { (number, slope) } else { best };
             worst = if slope > worst.1 { (number, slope) } else { worst };
@@ -116,15 +124,22 @@ impl ActiveSet {
 
     /// Begins a move. Writes its direction on the support, and returns the longest step.
     pub fn aim(&mut self, change: Move, direction: &mut [f64]) -> f64 {
-        let (pivot, share_of_others) = match change {
-            Move::Towards(to) => (to, -1.0),
-            Move::AwayFrom(from) => (from, 1.0),
-            Move::Between { from, .. } => (from, 0.0),
-        };
-        self.atoms.iter_mut().for_each(|atom| atom.rate = share_of_others * atom.weight);
-        if let Move::Between { to, .. } = change {
-            self.atoms[to].rate = 1.0;
+        let level = self.atoms.iter().map(|atom| atom.slope).sum::<f64>() / self.len() as f64;
+        for (number, atom) in self.atoms.iter_mut().enumerate() {
+            atom.rate = match change {
+                Move::Towards(_) => -atom.weight,
+                Move::AwayFrom(_) => atom.weight,
+                Move::Between { to, .. } => f64::from(number == to),
+                Move::Downhill => level - atom.slope,
+            };
         }
+        // One atom balances the others, so that the weights keep their sum.
+        let pivot = match change {
+            Move::Towards(pivot) | Move::AwayFrom(pivot) | Move::Between { from: pivot, .. } => {
+                pivot
+            }
+            Move::Downhill => 0,
+        };
         self.atoms[pivot].rate = 0.0;
         self.atoms[pivot].rate = -self.atoms.iter().map(|atom| atom.rate).sum::<f64>();
         self.mix(|atom| atom.rate, direction);

@@ -16,8 +16,8 @@ pub enum Variant {
     /// Towards the best vertex, unless moving weight from the mixture's worst vertex to its best
     /// is steeper (Tsuji, Tanaka and Pokutta, 2022).
     BlendedPairwise,
-    /// A blended pairwise step, then pairwise moves within the mixture until they promise much
-    /// less than that step did. These call no oracle, and need only part of the gradient.
+    /// A blended pairwise step, then gradient steps in the mixture's weights until they promise
+    /// much less than that step did. These call no oracle, and need only part of the gradient.
     #[default]
     Corrective,
 }

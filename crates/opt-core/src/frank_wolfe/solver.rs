@@ -167,8 +167,7 @@ impl<F: Objective, S: FeasibleSet> FrankWolfe<F, S> {
     fn correct(&mut self) {
         for _ in 0..CORRECTIONS_PER_ATOM * self.atoms.len() {
             let ranking = self.atoms.rank(&self.at.gradient);
-            let change = Move::Between { from: ranking.worst, to: ranking.best };
-            if !(ranking.pairwise_gap > CORRECTED * self.gap && self.shift_weight(change)) {
+            if !(ranking.pairwise_gap > CORRECTED * self.gap && self.shift_weight(Move::Downhill)) {
                 break;
             }
         }

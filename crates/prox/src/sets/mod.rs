@@ -2,6 +2,7 @@
 
 mod affine;
 mod bounds;
+mod crowded;
 mod hyperslab;
 mod l2_ball;
 mod simplex;

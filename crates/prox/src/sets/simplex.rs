@@ -1,5 +1,6 @@
 //! The simplex, and the l1 ball, whose projection is the simplex's on absolute values.
 
+use super::crowded::{Even, crowded_level, lowered};
 use crate::dense::{self, Column};
 use crate::operator::{FEASIBILITY, at_most, check_lengths, indicator};
 use crate::{Error, Metric, Operator};
@@ -40,13 +41,31 @@ impl Simplex {
         Ok(Self { total: Error::check_positive("the total", total)?, candidates: Vec::new() })
     }
 
-    /// Projects the `size(xᵢ)` into the candidates. Returns `false` if they are not finite.
-    fn project(&mut self, x: &[f64], metric: Metric<'_>, size: impl Fn(f64) -> f64) -> bool {
-        match metric.weights {
-            None => self.collect_candidates(x, 1.0, size),
-            Some(weights) => self.collect_candidates(x, weights, size),
+    /// Projects the `size(xᵢ)`, and replaces each `xᵢ` with `restore(its new size, xᵢ)`.
+    fn project(
+        &mut self,
+        x: &mut [f64],
+        weights: impl Column<Item = f64>,
+        size: impl Fn(f64) -> f64 + Copy,
+        restore: impl Fn(f64, f64) -> f64,
+    ) {
+        // No coordinate ends above the total, which bounds τ from below.
+        let total = self.total;
+        let least = dense::max(x.len(), (&*x, weights), |(x, q)| (size(x) - total) * q);
+        if let Some(level) = crowded_level(x, weights, size, total, least) {
+            return dense::update(x, weights, |x, q| restore(lowered(size(x), level, q), x));
         }
-        self.lower_candidates()
+        self.collect_candidates(x, weights, size, least);
+        if !self.lower_candidates() {
+            return x.fill(f64::NAN);
+        }
+        for candidate in &mut self.candidates {
+            candidate.size = restore(candidate.size, x[candidate.index]);
+        }
+        x.fill(0.0);
+        for candidate in &self.candidates {
+            x[candidate.index] = candidate.size;
+        }
     }
 
     fn collect_candidates(
@@ -54,10 +73,8 @@ impl Simplex {
         x: &[f64],
         weights: impl Column<Item = f64>,
         size: impl Fn(f64) -> f64,
+        least: f64,
     ) {
-        // No coordinate ends above the total, which bounds τ from below.
-        let total = self.total;
-        let least = dense::max(x.len(), (x, weights), |(x, q)| (size(x) - total) * q);
         self.candidates.clear();
         for (index, &x) in x.iter().enumerate() {
             let (size, weight) = (size(x), weights.at(index));
@@ -106,12 +123,9 @@ impl Operator for Simplex {
 
     fn prox(&mut self, x: &mut [f64], metric: Metric<'_>) {
         check_lengths(self, x, metric);
-        if !self.project(x, metric, |x| x) {
-            return x.fill(f64::NAN);
-        }
-        x.fill(0.0);
-        for candidate in &self.candidates {
-            x[candidate.index] = candidate.size;
+        match metric.weights {
+            None => self.project(x, Even, |x| x, |size, _| size),
+            Some(weights) => self.project(x, weights, |x| x, |size, _| size),
         }
     }
 
@@ -159,15 +173,11 @@ impl Operator for L1Ball {
         if dense::sum(x.len(), &*x, f64::abs) <= self.face.total {
             return;
         }
-        if !self.face.project(x, metric, f64::abs) {
-            return x.fill(f64::NAN);
-        }
-        for candidate in &mut self.face.candidates {
-            candidate.size = candidate.size.copysign(x[candidate.index]);
-        }
-        x.fill(0.0);
-        for candidate in &self.face.candidates {
-            x[candidate.index] = candidate.size;
+        // Adding zero turns −0 into +0.
+        let restore = |size: f64, x| size.copysign(x) + 0.0;
+        match metric.weights {
+            None => self.face.project(x, Even, f64::abs, restore),
+            Some(weights) => self.face.project(x, weights, f64::abs, restore),
         }
     }
 

@@ -1,9 +1,10 @@
 //! Each operator beside a slow method that shares nothing with it.
 
 use nalgebra::{DMatrix, DVector};
+use numerics::random::Stream;
 use prox::*;
 
-use crate::{Case, assert_close, dot, normals};
+use crate::{Case, assert_close, dot, normals, uneven};
 
 /// The point in `low..high` at which a falling function crosses zero.
 fn bisect(mut low: f64, mut high: f64, falling: impl Fn(f64) -> f64) -> f64 {
@@ -84,6 +85,27 @@ fn projections_match_bisection_on_their_multiplier() {
         check(Box::new(Hyperslab::half_space(&normal, radius).unwrap()), 0.0, &slide, &height);
         let clamped: Vec<f64> = x.iter().map(|x| x.clamp(-0.5, radius)).collect();
         assert_eq!(case.apply(&mut Bounds::new(-0.5, radius).unwrap()), clamped);
+    }
+}
+
+#[test]
+fn long_projections_match_bisection_however_many_coordinates_survive() {
+    let mut stream = Stream::new(2);
+    let (x, weights) = (normals(&mut stream, 3001, 1.0), uneven(&mut stream, 3001, 1.0));
+    for metric in [Metric::EUCLIDEAN, Metric::diagonal(&weights).unwrap()] {
+        for total in [0.5, 50.0, 2000.0] {
+            let lowered = |size: fn(f64) -> f64| -> Vec<f64> {
+                let at = |i: usize, m: f64| (size(x[i]) - m * metric.step_at(i)).max(0.0);
+                let m = bisect(-1e3, 1e3, |m| (0..x.len()).map(|i| at(i, m)).sum::<f64>() - total);
+                (0..x.len()).map(|i| at(i, m)).collect()
+            };
+            let (mut on_simplex, mut in_ball) = (x.clone(), x.clone());
+            Simplex::new(total).unwrap().prox(&mut on_simplex, metric);
+            L1Ball::new(total).unwrap().prox(&mut in_ball, metric);
+            in_ball.iter_mut().zip(&x).for_each(|(z, x)| *z *= x.signum());
+            assert_close(&on_simplex, &lowered(|x| x), 1e-9, "simplex");
+            assert_close(&in_ball, &lowered(f64::abs), 1e-9, "l1 ball");
+        }
     }
 }
 
