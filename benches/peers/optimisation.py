@@ -2,12 +2,10 @@
 
 import contextlib
 import io
-import tempfile
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 import measure
@@ -18,6 +16,7 @@ import numpy as np
 import pylops
 import pyproximal as pp
 import scipy.sparse
+from exchange import duration, folder_of, seconds_per_call
 from numpy.typing import NDArray
 
 Vector = NDArray[np.float64]
@@ -32,31 +31,9 @@ PATIENCE_SECONDS = 60.0
 
 def ours(job: str, arrays: dict[str, Any], *arguments: object) -> tuple[list[float], Vector]:
     """The times that our side prints, and its answer."""
-    with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        for key, array in arrays.items():
-            np.asarray(array, dtype="<f8").tofile(folder / key)
+    with folder_of(arrays) as folder:
         output = measure.run(measure.BINARIES / "optimisation", job, folder, *arguments).output
         return list(map(float, output.split())), np.fromfile(folder / "result", dtype="<f8")
-
-
-def seconds_per_call(call: Callable[[], object]) -> float:
-    """The least time a call over three rounds, each long enough for the clock."""
-
-    def repeat(calls: int) -> None:
-        for _ in range(calls):
-            call()
-
-    calls = 1
-    while measure.cpu_seconds(partial(repeat, calls)) <= 0.02:
-        calls *= 2
-    return measure.cpu_seconds(partial(repeat, calls), repeats=3) / calls
-
-
-def duration(seconds: float) -> str:
-    """A time to three digits."""
-    scale, unit = (1, "s") if seconds >= 1 else (1e3, "ms") if seconds >= 1e-3 else (1e6, "µs")
-    return f"{seconds * scale:.3g} {unit}"
 
 
 def peer_operators(normal: Vector) -> dict[str, list[Prox]]:
@@ -139,7 +116,7 @@ class Problem:
 
     def start(self) -> Vector:
         """The first vertex."""
-        return np.eye(1, self.matrix.shape[1])[0]
+        return np.eye(1, self.matrix.shape[1]).ravel()
 
     def evaluate(self, x: Vector) -> tuple[float, Vector]:
         """The value and the gradient."""

@@ -1,3 +1,4 @@
 //! Criterion benchmarks, and Parsimon's side of the peer comparisons.
 
+pub mod exchange;
 pub mod optimisation;

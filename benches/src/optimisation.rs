@@ -5,11 +5,14 @@ use prox::*;
 /// The size of each group in the group penalties.
 const GROUP: usize = 10;
 
+/// An operator and its name.
+pub type Named = (&'static str, Box<dyn Operator>);
+
 /// Every operator by name, for vectors as long as `normal`, which orients the flat sets.
 ///
 /// # Errors
 /// If `normal` is zero or not finite.
-pub fn operators(normal: &[f64]) -> Result<Vec<(&'static str, Box<dyn Operator>)>, Error> {
+pub fn operators(normal: &[f64]) -> Result<Vec<Named>, Error> {
     let (len, groups) = (normal.len() as f64, Groups::equal(normal.len() / GROUP, GROUP)?);
     let two_rows = [normal, &vec![1.0; normal.len()]].concat();
     Ok(vec![

@@ -3,9 +3,11 @@
 use std::path::{self, PathBuf};
 use std::process::Command;
 
-use crate::workspace;
+use crate::{wheel, workspace};
 
-const AREAS: [&str; 5] = ["gsopt", "topics", "linear", "echo", "optimisation"];
+const AREAS: [&str; 6] = ["gsopt", "topics", "linear", "echo", "optimisation", PYTHON];
+/// The one area with no criterion benchmarks, and whose peer script needs the wheel.
+const PYTHON: &str = "python";
 
 /// What to measure.
 #[derive(Debug, clap::Args)]
@@ -30,7 +32,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
         |area: &&str| arguments.areas.is_empty() || arguments.areas.iter().any(|a| a == area);
     let peers = workspace::root().join("benches/peers");
     for area in AREAS.into_iter().filter(is_wanted) {
-        if !arguments.peers_only {
+        if !arguments.peers_only && area != PYTHON {
             workspace::run(workspace::cargo().args([
                 "bench",
                 "--package",
@@ -43,6 +45,9 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
             let packages = ["--package", "parsimon-benches", "--package", "parsimon-cli"];
             workspace::run(workspace::cargo().args(["build", "--release"]).args(packages))?;
             let python = workspace::python_with("peers-venv", &peers.join(format!("{area}.txt")))?;
+            if area == PYTHON {
+                wheel::install(&python)?;
+            }
             let script = peers.join(format!("{area}.py"));
             workspace::run(
                 Command::new(python).arg(script).arg("--data").arg(path::absolute(data)?),

@@ -15,6 +15,7 @@ mod nonconvex;
 pub mod reproduce;
 pub mod snapshots;
 pub mod test;
+mod wheel;
 mod workspace;
 
 pub use context::{Context, Source, timed};

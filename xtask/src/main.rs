@@ -12,7 +12,7 @@ enum Task {
     /// Download the papers' public data sets
     FetchData(fetch::Arguments),
     /// Run every test
-    Test,
+    Test(test::Arguments),
     /// Run the benchmarks; with --data, beside the peers too
     Bench(bench::Arguments),
 }
@@ -21,7 +21,7 @@ fn main() -> anyhow::Result<()> {
     match Task::parse() {
         Task::ReproduceFigures(arguments) => reproduce::run(&arguments),
         Task::FetchData(arguments) => fetch::run(&arguments),
-        Task::Test => test::run(),
+        Task::Test(arguments) => test::run(&arguments),
         Task::Bench(arguments) => bench::run(&arguments),
     }
 }

@@ -1,11 +1,32 @@
 //! `cargo xtask test`.
 
-use crate::workspace;
+use std::process::Command;
 
-/// Runs every test, in release mode so as to share a build with xtask itself.
+use crate::{wheel, workspace};
+
+/// Which tests to run.
+#[derive(Debug, clap::Args)]
+pub struct Arguments {
+    /// Run only the tests in this language
+    #[arg(long, value_parser = ["rust", "python"])]
+    only: Option<String>,
+}
+
+/// Runs the Rust tests, in release mode so as to share a build with xtask itself. Then builds the
+/// wheel, and runs pytest on it in a virtual environment of its own.
 ///
 /// # Errors
 /// If a test fails.
-pub fn run() -> anyhow::Result<()> {
-    workspace::run(workspace::cargo().args(["test", "--release", "--workspace"]))
+pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
+    let wants = |language| arguments.only.as_ref().is_none_or(|only| only == language);
+    if wants("rust") {
+        workspace::run(workspace::cargo().args(["test", "--release", "--workspace"]))?;
+    }
+    if wants("python") {
+        let tests = workspace::root().join("crates/python/tests");
+        let python = workspace::python_with("test-venv", &tests.join("requirements.txt"))?;
+        wheel::install(&python)?;
+        workspace::run(Command::new(python).args(["-m", "pytest", "--quiet"]).arg(tests))?;
+    }
+    Ok(())
 }

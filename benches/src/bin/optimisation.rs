@@ -1,15 +1,14 @@
 //! Parsimon's side of `peers/optimisation.py`, which passes arrays as raw little-endian files.
 
-use std::fs;
 use std::hint::black_box;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use clap::{Parser, ValueEnum};
-use cpu_time::ProcessTime;
 use opt_core::sets::{Ball, FeasibleSet, Simplex};
 use opt_core::{FrankWolfe, LeastSquares, Method, Objective, Stop, StopReason, frank_wolfe_gap};
+use parsimon_benches::exchange::{read, seconds_per_call, write};
 use prox::batch::{ProximalGradient, Settings, Status};
 use prox::{Metric, Operator};
 
@@ -26,30 +25,6 @@ enum Job {
 enum Set {
     Simplex,
     L1Ball,
-}
-
-fn read(folder: &Path, name: &str) -> Result<Vec<f64>> {
-    Ok(fs::read(folder.join(name))?.as_chunks().0.iter().map(|&x| f64::from_le_bytes(x)).collect())
-}
-
-fn write(folder: &Path, result: &[f64]) -> Result<()> {
-    let bytes: Vec<u8> = result.iter().flat_map(|x| x.to_le_bytes()).collect();
-    Ok(fs::write(folder.join("result"), bytes)?)
-}
-
-/// The least time a call over three rounds, each long enough for the clock. A slow call runs once.
-fn seconds_per_call(mut call: impl FnMut()) -> f64 {
-    let mut time = |calls: u32| {
-        let start = ProcessTime::now();
-        (0..calls).for_each(|_| call());
-        start.elapsed().as_secs_f64()
-    };
-    let once = time(1);
-    if once > 1.0 {
-        return once;
-    }
-    let calls = (0..30).map(|power| 1 << power).find(|&calls| time(calls) > 0.02).unwrap_or(1);
-    (0..3).map(|_| time(calls) / f64::from(calls)).fold(f64::INFINITY, f64::min)
 }
 
 fn time_operator(folder: &Path, name: &str) -> Result<[f64; 3]> {

@@ -16,7 +16,7 @@ const LAYERS: &[(&str, &[&str])] = &[
         &["opt-core", "prox", "eval", "formats", "text", "plot", "lda", "adaptive-filters"],
     ),
     ("cli", &["parsimon", "formats"]),
-    ("python", &["parsimon", "cli"]),
+    ("python", &["parsimon", "cli", "formats"]),
 ];
 
 #[test]

@@ -1,5 +1,6 @@
 //! Documents on their way in, from a file or from memory, as text or as counts.
 
+use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 use formats::corpus::{self, MAX_COUNT, MAX_TERMS};
@@ -49,6 +50,7 @@ pub struct Source {
     pub(super) content: Content,
     pub(super) name: PathBuf,
     files: Vec<PathBuf>,
+    pub(super) stop: Option<Box<dyn Fn() -> ControlFlow<()> + Send>>,
 }
 
 pub(super) enum Content {
@@ -119,7 +121,12 @@ impl Source {
             ));
         }
         let texts = Texts { chunks: TextChunks::File(reader), splitting: None };
-        Ok(Self { content: Content::Text(texts), name: name.into(), files: vec![path.into()] })
+        Ok(Self {
+            content: Content::Text(texts),
+            name: name.into(),
+            files: vec![path.into()],
+            stop: None,
+        })
     }
 
     fn of_counted_file(
@@ -153,11 +160,11 @@ impl Source {
             first_id: Some(if is_ldac { options.first_id } else { 1 }),
         };
         let files = [path.into()].into_iter().chain(vocabulary).collect();
-        Ok(Self { content: Content::Counts(counted), name, files })
+        Ok(Self { content: Content::Counts(counted), name, files, stop: None })
     }
 
     fn in_memory(content: Content) -> Self {
-        Self { content, name: "the documents".into(), files: Vec::new() }
+        Self { content, name: "the documents".into(), files: Vec::new(), stop: None }
     }
 
     /// Raw texts, which are taken from the iterator as they are needed.
@@ -178,6 +185,11 @@ impl Source {
                 text
             })
         });
+        Self::from_ended_tokens(texts)
+    }
+
+    /// Like [`from_tokens`](Self::from_tokens), for texts in which [`TOKEN_END`] ends each token.
+    pub fn from_ended_tokens(texts: impl Iterator<Item: AsRef<str>> + Send + 'static) -> Self {
         Self::of_texts(texts, Some(Splitting::Tokens))
     }
 
@@ -235,6 +247,12 @@ impl Source {
             (counted.terms, counted.names) = (counted.terms.max(names.len()), Some(names));
         }
         self
+    }
+
+    /// Lets `stop` interrupt a model that is reading these documents. It is asked at each chunk.
+    #[must_use]
+    pub fn stopped_by(self, stop: impl Fn() -> ControlFlow<()> + Send + 'static) -> Self {
+        Self { stop: Some(Box::new(stop)), ..self }
     }
 
     /// What messages call the documents.

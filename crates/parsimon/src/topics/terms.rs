@@ -6,7 +6,7 @@ use numerics::sparse::SparseRows;
 use serde::{Deserialize, Serialize};
 use text::{Counter, Counts, Vocabulary};
 
-use super::error::{Result, unsuitable};
+use super::error::{Error, Result, unsuitable};
 use super::source::{Content, Counted, Source, Texts};
 
 /// In a [`Renumbering`], a term that the model lacks.
@@ -99,8 +99,17 @@ impl Terms {
     pub(super) fn read<'a>(
         &'a self,
         source: &'a mut Source,
+    ) -> Result<impl Iterator<Item = Result<Chunk>> + 'a> {
+        let is_stopped = || source.stop.as_ref().is_some_and(|stop| stop().is_break());
+        let chunks = self.chunks(&mut source.content)?;
+        Ok(chunks.map(move |chunk| if is_stopped() { Err(Error::Interrupted) } else { chunk }))
+    }
+
+    fn chunks<'a>(
+        &'a self,
+        content: &'a mut Content,
     ) -> Result<Box<dyn Iterator<Item = Result<Chunk>> + 'a>> {
-        match &mut source.content {
+        match content {
             Content::Text(texts) => {
                 self.check_reads_text()?;
                 let mut counter = self.vocabulary.counter();

@@ -9,7 +9,7 @@ use super::curve::Curve;
 use super::error::{Error, Result, unsuitable};
 use super::evaluate::TOP_WORDS;
 use super::model::History;
-use super::{Corpus, Detail, Model, Observer, Progress, Source, memory, unobserved};
+use super::{Corpus, Detail, Model, Observer, Progress, Size, Source, memory, unobserved};
 
 /// The documents taken at a time where the number makes no difference to the result.
 const BATCH_DOCUMENTS: usize = 4096;
@@ -96,10 +96,36 @@ impl Model {
     /// # Errors
     /// If the corpus was read for another model, or the grown model would not fit in memory.
     pub fn learn(&mut self, corpus: &Corpus) -> Result<()> {
+        self.learn_observed(corpus, &mut unobserved)
+    }
+
+    /// Like [`learn`](Self::learn), with an observer. If that stops it, what was learned stays.
+    ///
+    /// # Errors
+    /// As for [`learn`](Self::learn).
+    pub fn learn_observed(&mut self, corpus: &Corpus, observer: Observer<'_>) -> Result<()> {
         self.adopt_terms(corpus)?;
         self.history.size.include(corpus.size);
         let at_a_time = self.settings().batch_size.unwrap_or(STREAM_DOCUMENTS);
-        corpus.batches(at_a_time).try_for_each(|rows| Ok(self.learner_mut().learn(&rows?)?))
+        let (topics, documents) = (self.topic_count(), corpus.size.documents_with_words() as f64);
+        for (number, rows) in (1..).zip(corpus.batches(at_a_time)) {
+            self.learner_mut().learn(&rows?)?;
+            let done = ((number * at_a_time) as f64 / documents).min(1.0);
+            if observer(Progress::Learning { topics, done }).is_break() {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// Plans passes over documents that were counted elsewhere, for the caller to carry out.
+    ///
+    /// # Errors
+    /// As for [`Learner::begin`].
+    pub fn begin(&mut self, census: lda::Census) -> Result<&lda::Plan> {
+        let (documents, words) = (census.documents(), census.tokens());
+        self.history.size.include(Size { documents, words, ..Size::default() });
+        Ok(self.learner_mut().begin(census)?)
     }
 
     /// Admits the frequent new words of `source`, and [`learn`](Self::learn)s from it.

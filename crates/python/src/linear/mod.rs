@@ -1,0 +1,192 @@
+//! The model behind `parsimon.OnlineClassifier` and `parsimon.OnlineRegressor`.
+
+mod options;
+mod samples;
+
+use std::num::NonZeroU32;
+use std::ops::Range;
+use std::path::PathBuf;
+
+use numerics::sparse::SparseRow;
+use parsimon::linear::{Model, Schedule, Task, TrainingSet};
+use pyo3::prelude::*;
+use pyo3::types::PyDict;
+use rayon::prelude::*;
+
+use self::samples::{PIECE, Samples};
+use crate::arrays::{Array, Reals, field, shaped};
+use crate::error::{Result, choose};
+use crate::matrix::Matrix;
+use crate::pickle::{Reduced, reduce};
+use crate::threads;
+use crate::watch::Watch;
+
+const TASKS: [(&str, Task); 3] = [
+    ("regression", Task::Regression),
+    ("classification", Task::Classification),
+    ("multi-label", Task::MultiLabel),
+];
+
+/// What to tell of each row.
+#[derive(Clone, Copy)]
+enum Answer {
+    Scores,
+    Probabilities,
+    Class,
+}
+
+#[pyclass(module = "parsimon._native")]
+pub struct LinearModel(Model);
+
+#[pymethods]
+impl LinearModel {
+    #[new]
+    fn restore(py: Python<'_>, state: &[u8]) -> Result<Self> {
+        Ok(Self(py.detach(|| Model::from_bytes(state))?))
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> Reduced<'py> {
+        reduce::<Self>(py, || self.0.to_bytes())
+    }
+
+    #[staticmethod]
+    fn load(py: Python<'_>, path: PathBuf) -> Result<Self> {
+        Ok(Self(py.detach(|| Model::load(path))?))
+    }
+
+    fn save(&self, py: Python<'_>, path: PathBuf) -> Result<()> {
+        Ok(py.detach(|| self.0.save(path, &[]))?)
+    }
+
+    #[staticmethod]
+    fn create(
+        estimator: &Bound<'_, PyAny>,
+        task: &str,
+        width: usize,
+        classes: Vec<String>,
+    ) -> Result<Self> {
+        Ok(Self(Model::new(
+            options::read(estimator)?,
+            choose("task", task, &TASKS)?,
+            width,
+            &classes,
+        )?))
+    }
+
+    /// Returns the number of passes.
+    fn fit(
+        &mut self,
+        estimator: &Bound<'_, PyAny>,
+        shuffle: Option<u64>,
+        rows: Matrix<'_>,
+        targets: Reals<'_>,
+        weights: Option<Reals<'_>>,
+    ) -> Result<Option<u32>> {
+        let schedule =
+            Schedule { shuffle, passes: field::<Option<NonZeroU32>>(estimator, "max_iter")? };
+        let (samples, watch) =
+            (Samples::new(&self.0, &rows, &targets, weights.as_ref())?, Watch::new());
+        watch.run(estimator.py(), || {
+            let mut set = TrainingSet::new(&mut self.0);
+            samples.for_each(&watch, |row, target, weight| set.push(row.iter(), target, weight))?;
+            Ok(set.fit(schedule, |_| watch.poll())?)
+        })?
+    }
+
+    fn learn(
+        &mut self,
+        py: Python<'_>,
+        rows: Matrix<'_>,
+        targets: Reals<'_>,
+        weights: Option<Reals<'_>>,
+    ) -> Result<()> {
+        let (samples, watch) =
+            (Samples::new(&self.0, &rows, &targets, weights.as_ref())?, Watch::new());
+        watch.run(py, || {
+            samples.for_each(&watch, |row, target, weight| self.0.learn(row.iter(), target, weight))
+        })?
+    }
+
+    /// A row of "scores", of "probabilities", or with the "class" number, for each of `rows`.
+    fn predict<'py>(
+        &self,
+        py: Python<'py>,
+        rows: Matrix<'py>,
+        answer: &str,
+        threads: usize,
+    ) -> Result<Array<'py, f64>> {
+        let (model, rows, watch) = (&self.0, rows.rows(), Watch::new());
+        let mut chances = Vec::new();
+        model.task().probabilities(&vec![0.0; model.outputs()], &mut chances);
+        let answers = [
+            ("scores", (Answer::Scores, model.outputs())),
+            ("probabilities", (Answer::Probabilities, chances.len())),
+            ("class", (Answer::Class, 1)),
+        ];
+        let (answer, width) = choose("answer", answer, &answers)?;
+        let fill =
+            |span: Range<usize>, out: &mut [f64], score: &dyn Fn(SparseRow<'_>, &mut [f64])| {
+                let (mut scores, mut chances) = (vec![0.0; model.outputs()], Vec::new());
+                rows.for_each(span.clone(), |number, row| {
+                    let out = &mut out[(number - span.start) * width..][..width];
+                    score(row, &mut scores);
+                    match answer {
+                        Answer::Scores => out.copy_from_slice(&scores),
+                        Answer::Class => out[0] = Task::best_class(&scores) as f64,
+                        Answer::Probabilities => {
+                            model.task().probabilities(&scores, &mut chances);
+                            out.copy_from_slice(&chances);
+                        }
+                    }
+                    Ok(())
+                })
+            };
+        let mut all = vec![0.0; rows.height * width];
+        if rows.height <= PIECE {
+            py.detach(|| {
+                fill(0..rows.height, &mut all, &|row, scores| model.scores(row.iter(), scores))
+            })?;
+        } else {
+            threads::run_fed(
+                py,
+                threads,
+                &watch,
+                || (),
+                || {
+                    let predictor = model.predictor();
+                    let pieces = all.par_chunks_mut(PIECE * width).enumerate();
+                    pieces.filter(|_| watch.flow().is_continue()).try_for_each(|(number, out)| {
+                        let span = number * PIECE..number * PIECE + out.len() / width;
+                        fill(span, out, &|row, scores| predictor.scores(row.iter(), scores))
+                    })
+                },
+            )??;
+        }
+        Ok(shaped(py, all, &[rows.height, width])?)
+    }
+
+    fn coefficients<'py>(&self, py: Python<'py>) -> PyResult<Array<'py, f64>> {
+        let shape = [self.0.outputs(), self.0.width()];
+        let mut all = vec![0.0; shape[0] * shape[1]];
+        py.detach(|| {
+            self.0
+                .weights()
+                .for_each(|(output, index, weight)| all[output * shape[1] + index] = weight)
+        });
+        shaped(py, all, &shape)
+    }
+
+    fn intercepts(&self) -> Vec<f64> {
+        self.0.intercepts()
+    }
+
+    /// The task, the number of columns, the classes, and the names of the features seen.
+    fn describe(&self) -> (Option<&str>, usize, &[String], Vec<String>) {
+        let task = TASKS.iter().find(|(_, task)| *task == self.0.task()).map(|&(name, _)| name);
+        (task, self.0.width(), self.0.classes(), self.0.feature_names().collect())
+    }
+
+    fn parameters<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
+        options::write(py, self.0.options())
+    }
+}

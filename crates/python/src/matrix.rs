@@ -1,0 +1,211 @@
+//! A dense or compressed-sparse-row matrix of any common type, read a row at a time in place.
+
+use std::ops::Range;
+
+use num_traits::AsPrimitive;
+use numerics::sparse::{SparseRow, SparseRows};
+use numpy::ndarray::ArrayView2;
+use numpy::prelude::*;
+use numpy::{Element, PyArray2, PyArrayDyn, PyReadonlyArray2, PyUntypedArray};
+use pyo3::intern;
+use pyo3::prelude::*;
+
+use crate::arrays::Reals;
+use crate::error::{Result, invalid};
+
+/// A 2-D NumPy array in any order, or a SciPy matrix in CSR form.
+pub struct Matrix<'py> {
+    held: Box<dyn Held + 'py>,
+    pub height: usize,
+    pub width: usize,
+}
+
+/// A matrix's rows, which any thread may read.
+pub struct Rows<'a> {
+    entries: Box<dyn Entries + 'a>,
+    pub height: usize,
+    width: usize,
+}
+
+/// Arrays borrowed from Python.
+trait Held {
+    fn entries(&self) -> Box<dyn Entries + '_>;
+}
+
+trait Entries: Send + Sync {
+    /// Pushes `row` in canonical form, so that every layout of a matrix gives the same answers.
+    /// Gives `None` if the matrix's structure is broken.
+    fn push(&self, row: usize, width: usize, into: &mut SparseRows) -> Option<()>;
+
+    /// Like `push`, but it may keep zeros where that is quicker.
+    fn push_with_zeros(&self, row: usize, width: usize, into: &mut SparseRows) -> Option<()> {
+        self.push(row, width, into)
+    }
+}
+
+trait Value: Element + AsPrimitive<f32> {}
+impl<T: Element + AsPrimitive<f32>> Value for T {}
+
+trait Index: Element + AsPrimitive<usize> {}
+impl<T: Element + AsPrimitive<usize>> Index for T {}
+
+impl<T: Value> Held for PyReadonlyArray2<'_, T> {
+    fn entries(&self) -> Box<dyn Entries + '_> {
+        Box::new(self.as_array())
+    }
+}
+
+impl<T: Value> Entries for ArrayView2<'_, T> {
+    fn push(&self, row: usize, _: usize, into: &mut SparseRows) -> Option<()> {
+        self.row(row).iter().fold(0, |column, value| {
+            if value.as_() != 0.0 {
+                into.push_entry(column, value.as_());
+            }
+            column + 1
+        });
+        into.end_row();
+        Some(())
+    }
+
+    fn push_with_zeros(&self, row: usize, width: usize, into: &mut SparseRows) -> Option<()> {
+        let (row, columns) = (self.row(row), 0..width as u32);
+        match row.as_slice() {
+            Some(values) => into.extend_row(columns, values.iter().map(|value| value.as_())),
+            None => into.extend_row(columns, (0..width).map(|column| row[column].as_())),
+        }
+        into.end_row();
+        Some(())
+    }
+}
+
+/// The starts of the rows, their columns and their values.
+struct Csr<I, V>(I, I, V);
+
+impl<I: Index, T: Value> Held for Csr<Reals<'_, I>, Reals<'_, T>> {
+    fn entries(&self) -> Box<dyn Entries + '_> {
+        Box::new(Csr(&*self.0, &*self.1, &*self.2))
+    }
+}
+
+impl<I: Index, T: Value> Entries for Csr<&[I], &[T]> {
+    fn push(&self, row: usize, width: usize, into: &mut SparseRows) -> Option<()> {
+        let span = self.0.get(row)?.as_()..self.0.get(row + 1)?.as_();
+        let (columns, values) = (self.1.get(span.clone())?, self.2.get(span)?);
+        let is_inside = columns.iter().fold(true, |all, column| all & (column.as_() < width));
+        is_inside.then(|| {
+            let values = values.iter().map(|value| value.as_());
+            into.extend_row(columns.iter().map(|column| column.as_() as u32), values);
+            into.end_row_sorted();
+        })
+    }
+}
+
+/// Evaluates `$body` with `$T` as the type of `$array`'s numbers, or `f32` if that is a rare one.
+macro_rules! with_type {
+    ($T:ident of $array:expr => $body:expr) => {
+        with_type!($T of $array => $body; f64, i64, i32, u8)
+    };
+    ($T:ident of $array:expr => $body:expr; $($common:ty),*) => {
+        $(if $array.is_instance_of::<PyArrayDyn<$common>>() {
+            type $T = $common;
+            $body
+        } else)* {
+            type $T = f32;
+            $body
+        }
+    };
+}
+
+fn dense<'py, T: Value>(array: &Bound<'py, PyAny>) -> PyResult<Box<dyn Held + 'py>> {
+    let array = match array.cast::<PyArray2<T>>() {
+        Ok(array) if array.is_aligned() => array.clone(),
+        _ => array.extract::<Reals<T>>()?.into_any().cast_into::<PyArray2<T>>()?,
+    };
+    Ok(Box::new(array.try_readonly()?))
+}
+
+fn sparse<'py, T: Value>(
+    matrix: &Bound<'py, PyAny>,
+    data: &Bound<'py, PyAny>,
+) -> PyResult<Box<dyn Held + 'py>> {
+    let (py, values) = (matrix.py(), data.extract::<Reals<T>>()?);
+    let (starts, columns) =
+        (matrix.getattr(intern!(py, "indptr"))?, matrix.getattr(intern!(py, "indices"))?);
+    Ok(if columns.is_instance_of::<PyArrayDyn<i32>>() {
+        Box::new(Csr::<Reals<i32>, _>(starts.extract()?, columns.extract()?, values))
+    } else {
+        Box::new(Csr::<Reals<i64>, _>(starts.extract()?, columns.extract()?, values))
+    })
+}
+
+impl<'py> FromPyObject<'_, 'py> for Matrix<'py> {
+    type Error = PyErr;
+
+    fn extract(object: Borrowed<'_, 'py, PyAny>) -> PyResult<Self> {
+        let py = object.py();
+        let (height, width): (usize, usize) = object.getattr(intern!(py, "shape"))?.extract()?;
+        if u32::try_from(width).is_err() {
+            return Err(invalid(format!("a matrix may have at most {} columns", u32::MAX)).into());
+        }
+        let held = if object.is_instance_of::<PyUntypedArray>() {
+            with_type!(T of object => dense::<T>(&object)?)
+        } else {
+            let data = object.getattr(intern!(py, "data"))?;
+            with_type!(T of data => sparse::<T>(&object, &data)?)
+        };
+        Ok(Self { held, height, width })
+    }
+}
+
+impl Matrix<'_> {
+    pub fn rows(&self) -> Rows<'_> {
+        Rows { entries: self.held.entries(), height: self.height, width: self.width }
+    }
+}
+
+impl Rows<'_> {
+    fn append(&self, rows: Range<usize>, into: &mut SparseRows) -> Result<()> {
+        for row in rows {
+            let pushed = self.entries.push(row, self.width, into);
+            check(row, pushed.map(|()| into.row(into.len() - 1)))?;
+        }
+        Ok(())
+    }
+
+    /// Shows `visit` each of `rows` with its number. Zeros may be among its entries.
+    pub fn for_each(
+        &self,
+        rows: impl IntoIterator<Item = usize>,
+        mut visit: impl FnMut(usize, SparseRow<'_>) -> Result<()>,
+    ) -> Result<()> {
+        let mut scratch = SparseRows::new();
+        rows.into_iter().try_for_each(|row| {
+            scratch.clear();
+            let pushed = self.entries.push_with_zeros(row, self.width, &mut scratch);
+            visit(row, check(row, pushed.map(|()| scratch.entries()))?)
+        })
+    }
+
+    /// The rows in order, `size` at a time.
+    pub fn chunks(&self, size: usize) -> impl Iterator<Item = Result<SparseRows>> + Send {
+        (0..self.height).step_by(size).map(move |start| {
+            let mut chunk = SparseRows::new();
+            self.append(start..self.height.min(start + size), &mut chunk).map(|()| chunk)
+        })
+    }
+
+    pub fn all(&self) -> Result<SparseRows> {
+        let mut all = SparseRows::new();
+        self.append(0..self.height, &mut all).map(|()| all)
+    }
+}
+
+#[inline]
+fn check(number: usize, row: Option<SparseRow<'_>>) -> Result<SparseRow<'_>> {
+    let row =
+        row.ok_or_else(|| invalid(format!("row {number} has an index outside the matrix")))?;
+    if row.values.iter().fold(true, |all, value| all & value.is_finite()) {
+        return Ok(row);
+    }
+    Err(invalid(format!("row {number} contains NaN, infinity or a value too large for float32")))
+}
