@@ -10,7 +10,7 @@ import psutil
 import pytest
 import scipy.sparse
 from distributed import Client, LocalCluster
-from helpers import WORDS, assert_finds_themes, planted
+from helpers import WORDS, planted
 from numpy.testing import assert_array_equal
 
 from parsimon import LDA, OnlineClassifier, distributed
@@ -62,8 +62,10 @@ def test_a_cluster_matches_one_machine_on_the_same_batches(client: Any, method: 
     ids=["texts", "tokens", "pairs", "frame of text", "frame of counts"],
 )
 def test_bags_and_frames_train_and_transform(client: Any, collection: Any, options: Any) -> None:
-    lda = distributed.fit(LDA(3, max_iter=6, batch_size=40, **options), collection, sample=100)
-    assert_finds_themes(lda)
+    lda = distributed.fit(LDA(5, max_iter=6, batch_size=40, **options), collection, sample=100)
+    assert sorted(lda.vocabulary_) == sorted(WORDS)
+    # A theme has five words, so 5 is perfect. Merging two themes gives 7.9.
+    assert lda.perplexity(collection.compute()) < 6
     shares = distributed.transform(lda, collection).compute()
     assert_array_equal(shares, lda.transform(collection.compute()))
 
