@@ -42,9 +42,10 @@ def counting(raw: Path) -> Iterator[Row]:
         with gzip.open(raw, "rt") as lines:
             return vectoriser.fit_transform(json.loads(line)["text"] for line in lines)
 
-    seconds = min(measure.run(BENCH, "count", raw).cpu_seconds for _ in range(5))
     theirs = measure.cpu_seconds(vectorise, repeats=3)
-    yield "raw text to counts", "scikit-learn `CountVectorizer`", theirs, seconds
+    for job, options in (("text to counts", []), ("the same, no phrases", ["--no-phrases"])):
+        seconds = min(measure.run(BENCH, "count", raw, *options).cpu_seconds for _ in range(3))
+        yield job, "scikit-learn `CountVectorizer`", theirs, seconds
 
 
 def inference(model: Path, train: list[list[str]], test: Path) -> Iterator[Row]:
@@ -101,7 +102,7 @@ def sizes(raw: Path, scratch: Path) -> Iterator[tuple[str, ...]]:
         seconds = measure.run("time", "-f", "%M", "-o", peak, *command).cpu_seconds
         return f"{seconds:.2f} s, {int(peak.read_text()) / 1000:.0f} MB"
 
-    for documents in (lines[:100], lines, lines * 10, lines * 40):
+    for documents in (lines[:100], lines, lines * 10, lines * 20):
         corpus.write_bytes(b"".join(documents))
         # Copies would lift every rare word into the vocabulary, and so enlarge the model.
         least = ("--min-documents", max(2, 5 * len(documents) // len(lines)))

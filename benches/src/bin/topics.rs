@@ -13,7 +13,12 @@ const REPEATS: usize = 5;
 #[derive(Parser)]
 enum Command {
     /// Turn raw text into a vocabulary and counts, as training does
-    Count { corpus: PathBuf },
+    Count {
+        corpus: PathBuf,
+        /// Do not look for phrases, as the peer does not
+        #[arg(long)]
+        no_phrases: bool,
+    },
     /// Time the mixtures of documents that are already counted and in memory
     Infer { model: PathBuf, corpus: PathBuf },
     /// Time the NPMI of a model's top ten words among such documents
@@ -24,13 +29,10 @@ fn main() -> anyhow::Result<()> {
     rayon::ThreadPoolBuilder::new().num_threads(1).use_current_thread().build_global()?;
     let open = |path: &Path| Source::open(path, &ReadOptions::default());
     let figures = match Command::parse() {
-        Command::Count { corpus } => {
-            let corpus = Corpus::read(
-                &mut open(&corpus)?,
-                &Default::default(),
-                Detail::Counts,
-                &mut unobserved,
-            )?;
+        Command::Count { corpus, no_phrases } => {
+            let settings = text::Settings { phrases: Some(!no_phrases), ..Default::default() };
+            let corpus =
+                Corpus::read(&mut open(&corpus)?, &settings, Detail::Counts, &mut unobserved)?;
             json!({ "terms": corpus.vocabulary().terms().len(), "words": corpus.size().words })
         }
         Command::Infer { model, corpus } => {

@@ -88,14 +88,6 @@ impl Spill {
         if self.held.bytes() > self.budget { self.move_to_disk() } else { Ok(()) }
     }
 
-    /// Adds rows that have no payload.
-    ///
-    /// # Errors
-    /// As for [`push`](Self::push).
-    pub fn push_all(&mut self, rows: &SparseRows) -> Result<()> {
-        rows.iter().try_for_each(|row| self.push(row, &[]))
-    }
-
     #[cold]
     fn move_to_disk(&mut self) -> Result<()> {
         let disk = self.disk.insert(PageWriter::new()?);

@@ -19,12 +19,17 @@ impl Model {
     pub fn warnings(&self) -> Vec<String> {
         let (topics, unused, words) =
             (self.topic_count(), self.unused_topics().len(), self.history.size.words);
+        let documents = self.history.size.documents_with_words();
         let doubt = if !self.is_finished() {
             "this model is unfinished: its training was interrupted; --resume goes on from it"
                 .into()
         } else if topics > 1 && words > 0.0 && words < MIN_WORDS_PER_TOPIC * topics as f64 {
             format!(
                 "{words:.0} words are too few for {topics} topics to mean much; add documents, or use fewer topics"
+            )
+        } else if (1..topics as u64).contains(&documents) {
+            format!(
+                "there are fewer documents ({documents}) than topics; topics are told apart by comparing documents, so split long texts into chapters or paragraphs"
             )
         } else if 10 * unused > topics {
             format!(

@@ -131,6 +131,10 @@ fn what_cannot_be_learned_says_what_to_change() {
         .run("topics train zeros.ldac -k 3 -o other")
         .refused("no words");
     assert!(!desk.path("other").exists());
+    let book = desk
+        .write("book.txt", news(150, 3, 0).replace(['\n', ','], " "))
+        .run("topics train book.txt -k 3 -o other");
+    assert!(book.said.contains("split long texts"), "{book:?}");
 }
 
 #[test]

@@ -191,7 +191,7 @@ fn learning_curve(model: &Model) -> Option<String> {
         Axis::linear("log probability of a word (nats)"),
         vec![series],
     );
-    (!points.is_empty()).then(|| Figure::new("", vec![panel]).with_panel_width(640).to_svg())
+    (!points.is_empty()).then(|| Figure::new("", vec![panel]).with_panel_width(560).to_svg())
 }
 
 #[derive(Template)]
