@@ -20,7 +20,9 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
     let wants = |language| arguments.only.as_ref().is_none_or(|only| only == language);
     if wants("rust") {
-        workspace::run(workspace::cargo().args(["test", "--release", "--workspace"]))?;
+        // The benchmarks have no tests, and criterion takes long to build.
+        let test = ["test", "--release", "--workspace", "--exclude", "parsimon-benches"];
+        workspace::run(workspace::cargo().args(test))?;
     }
     if wants("python") {
         let tests = workspace::root().join("crates/python/tests");

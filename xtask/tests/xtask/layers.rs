@@ -16,7 +16,7 @@ const LAYERS: &[(&str, &[&str])] = &[
         &["opt-core", "prox", "eval", "formats", "text", "plot", "lda", "adaptive-filters"],
     ),
     ("cli", &["parsimon", "formats"]),
-    ("python", &["parsimon", "cli", "formats"]),
+    ("python", &["parsimon", "cli", "formats", "features"]),
 ];
 
 #[test]
@@ -30,7 +30,7 @@ fn dependencies_point_down_only() {
         |entry: &serde_json::Value| entry["name"].as_str().unwrap().replace("parsimon-", "");
     for package in metadata["packages"].as_array().unwrap() {
         let name = short(package);
-        if ["xtask", "benches"].contains(&name.as_str()) {
+        if ["xtask", "benches", "features"].contains(&name.as_str()) {
             continue;
         }
         let (_, allowed) =
