@@ -114,6 +114,18 @@ impl SparseRows {
         SparseRow { indices: &self.indices[span.clone()], values: &self.values[span] }
     }
 
+    /// Asks for the cache line that says where `row` lies, ahead of its use.
+    #[inline]
+    pub fn prefetch_bounds(&self, row: usize) {
+        crate::simd::prefetch(&self.ends[row]);
+    }
+
+    /// Makes room for this many more entries.
+    pub fn reserve(&mut self, entries: usize) {
+        self.indices.reserve(entries);
+        self.values.reserve(entries);
+    }
+
     /// The rows in order.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = SparseRow<'_>> + Clone {
         (0..self.len()).map(|row| self.row(row))

@@ -5,8 +5,10 @@
 
 use std::cell::RefCell;
 
+use numerics::sparse::SparseRow;
+
 use super::Examples;
-use super::number::{FINITE, any_value, digits_at, find_gaps, value};
+use super::number::{FINITE, any_value, digits_at, find_gaps, value, window};
 use crate::{Block, Error, Result, quoted};
 
 thread_local!(static GAPS: RefCell<Vec<u32>> = RefCell::default());
@@ -22,39 +24,43 @@ pub fn parse(block: &Block) -> Result<Examples> {
 
 fn parse_words(block: &Block, gaps: &[u32]) -> Result<Examples> {
     let (bytes, mut examples) = (block.bytes(), Examples::new(block.file().clone()));
+    examples.rows.reserve(gaps.len());
     let (mut indices, mut values) = (Vec::new(), Vec::new());
-    let (mut next, mut start, mut line) = (0, 0, block.first_line());
+    let (mut next, mut line) = (0_usize, block.first_line());
     while next < gaps.len() {
         let fault = |message| Error::invalid(block.file(), message).at_line(line);
-        let mut row = Row { label: None, is_comment: false };
-        let (mut count, mut least, mut is_tidy) = (0, 0, true);
+        let (mut row, mut count) = (Row { label: None, is_comment: false }, 0);
         loop {
-            let end = gaps[next] as usize;
-            let pair = match short_pair(bytes, start, end) {
-                Some(pair) if row.label.is_some() && !row.is_comment => Some(pair),
-                _ if start == end => None,
-                _ => row.read_word(&bytes[start..end]).map_err(fault)?,
-            };
-            if let Some((index, value)) = pair {
-                if count == indices.len() {
-                    indices.resize(2 * count + 64, 0);
-                    values.resize(2 * count + 64, 0.0);
-                }
-                (indices[count], values[count]) = (index, value);
-                is_tidy &= (u64::from(index) >= least) & (value != 0.0);
-                (count, least) = (count + 1, u64::from(index) + 1);
+            if count == indices.len() {
+                indices.resize(2 * count + 256, 0);
+                values.resize(2 * count + 256, 0.0);
             }
-            (next, start) = (next + 1, end + 1);
-            if bytes[end] == b'\n' {
+            let start = next.checked_sub(1).map_or(0, |previous| gaps[previous] as usize + 1);
+            let (end, mut run) = (gaps[next] as usize, 0);
+            if row.label.is_some() && !row.is_comment && start < end {
+                run = short_pairs(
+                    bytes,
+                    start,
+                    &gaps[next..],
+                    &mut indices[count..],
+                    &mut values[count..],
+                );
+            }
+            if run == 0
+                && start < end
+                && let Some(pair) = row.read_word(&bytes[start..end]).map_err(fault)?
+            {
+                (indices[count], values[count]) = pair;
+                count += 1;
+            }
+            (count, next) = (count + run, next + run.max(1));
+            if bytes[gaps[next - 1] as usize] == b'\n' {
                 break;
             }
         }
         if let Some(label) = row.label {
-            let found = numerics::sparse::SparseRow {
-                indices: &indices[..count],
-                values: &values[..count],
-            };
-            if is_tidy {
+            let found = SparseRow { indices: &indices[..count], values: &values[..count] };
+            if is_tidy(found) {
                 examples.rows.push(found);
             } else {
                 examples.rows.push_row(tidied(found.iter().collect()).map_err(fault)?);
@@ -66,14 +72,39 @@ fn parse_words(block: &Block, gaps: &[u32]) -> Result<Examples> {
     Ok(examples)
 }
 
-/// The usual word: at most eight digits, a colon and a finite number.
-#[inline(always)]
-fn short_pair(bytes: &[u8], start: usize, end: usize) -> Option<(u32, f32)> {
-    let (index, length) = digits_at(bytes, start)?;
-    if length == 0 || bytes[start + length] != b':' {
-        return None;
+/// Reads words from `start` to the end of their line, for as long as they are of the usual kind: at
+/// most eight digits, a colon and a finite number. Returns how many it read.
+#[inline(never)]
+fn short_pairs(
+    bytes: &[u8],
+    mut start: usize,
+    ends: &[u32],
+    indices: &mut [u32],
+    values: &mut [f32],
+) -> usize {
+    let mut count = 0;
+    for ((&end, index), found) in ends.iter().zip(indices).zip(values) {
+        let Some(word) = window(bytes, start) else { break };
+        let (number, digits) = digits_at(word, 0);
+        if digits == 0 || word[digits] != b':' {
+            break;
+        }
+        let Some(value) = value(word, digits + 1, end as usize - start) else { break };
+        (*index, *found, count) = (number, value, count + 1);
+        if bytes[end as usize] == b'\n' {
+            break;
+        }
+        start = end as usize + 1;
     }
-    Some((index as u32, value(bytes, start + length + 1, end)?))
+    count
+}
+
+/// Whether the indices ascend and no value is zero. Folds without an exit can use vectors.
+#[inline]
+fn is_tidy(row: SparseRow<'_>) -> bool {
+    let later = row.indices.get(1..).unwrap_or_default();
+    row.indices.iter().zip(later).fold(true, |so_far, (index, next)| so_far & (index < next))
+        & row.values.iter().fold(true, |so_far, &value| so_far & (value != 0.0))
 }
 
 /// What is known of a line besides its features.

@@ -32,32 +32,39 @@ pub(super) fn find_gaps<'a>(bytes: &[u8], gaps: &'a mut Vec<u32>) -> &'a [u32] {
     &gaps[..count]
 }
 
-/// The value and length of the digits at `at`, if eight bytes can be read there.
+/// A word and what follows it. Its fixed size spares the checks of each access.
+pub(super) type Window = [u8; 48];
+
 #[inline(always)]
-pub(super) fn digits_at(bytes: &[u8], at: usize) -> Option<(u64, usize)> {
-    Some(leading_digits(bytes.get(at..)?.first_chunk()?))
+pub(super) fn window(bytes: &[u8], start: usize) -> Option<&Window> {
+    bytes.get(start..)?.first_chunk()
 }
 
-/// The finite number that fills `bytes[start..end]`, where a gap follows.
+/// The value and length of the first eight digits at `at`.
 #[inline(always)]
-pub(super) fn value(bytes: &[u8], start: usize, end: usize) -> Option<f32> {
-    if let [digit @ b'0'..=b'9', next, ..] = bytes[start..] {
-        if next == b'.' {
-            if let Some((fraction, length)) = digits_at(bytes, start + 2)
-                && start + 2 + length == end
-            {
-                let scale = POWERS_OF_TEN[length];
-                return Some(
-                    ((f64::from(digit - b'0') * scale + f64::from(fraction as u32)) / scale) as f32,
-                );
-            }
-        } else if let Some((whole, length)) = digits_at(bytes, start)
-            && start + length == end
-        {
-            return Some(whole as u32 as f32);
+pub(super) fn digits_at(word: &Window, at: usize) -> (u32, usize) {
+    let (value, length) = word[at..].first_chunk().map_or((0, 0), leading_digits);
+    (value as u32, length)
+}
+
+/// The finite number that fills `word[start..end]`, where a gap follows, if that lies in the window.
+#[inline(always)]
+pub(super) fn value(word: &Window, start: usize, end: usize) -> Option<f32> {
+    let digit = word[start].wrapping_sub(b'0');
+    if word[start + 1] == b'.' {
+        let (fraction, length) = digits_at(word, start + 2);
+        if digit < 10 && start + 2 + length == end {
+            let scale = POWERS_OF_TEN[length];
+            return Some(((f64::from(digit) * scale + f64::from(fraction)) / scale) as f32);
         }
+    } else if digit == 1 && start + 1 == end {
+        return Some(1.0);
+    } else if let (whole, length @ 1..) = digits_at(word, start)
+        && start + length == end
+    {
+        return Some(whole as f32);
     }
-    any_value(&bytes[start..end])
+    any_value(word.get(start..end)?)
 }
 
 /// Rounds through `f64`, as a program that read the same text into an array would.
@@ -75,9 +82,9 @@ pub(super) const FINITE: &str = "a finite number below 3.4e38";
 proptest::proptest! {
     #[test]
     fn the_short_cuts_agree_with_the_standard_library(word in "-?[0-9]{0,10}\\.?[0-9]{0,10}(e-?[0-9])?") {
-        let line = format!("{word} padding\n");
+        let line = format!("{word:48}");
         let expected = word.parse::<f64>().ok().map(|value| value as f32);
-        proptest::prop_assert_eq!(value(line.as_bytes(), 0, word.len()), expected);
+        proptest::prop_assert_eq!(value(window(line.as_bytes(), 0).unwrap(), 0, word.len()), expected);
     }
 
     #[test]

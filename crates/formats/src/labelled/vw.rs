@@ -2,7 +2,7 @@
 
 use hashbrown::HashMap;
 
-use super::number::{FINITE, any_value, find_gaps, value};
+use super::number::{FINITE, any_value, find_gaps, value, window};
 use super::{Examples, NamedRow, Names, Novelty};
 use crate::{Block, Error, Result, quoted};
 
@@ -41,6 +41,7 @@ impl VwParser {
         let (mut examples, mut gaps) =
             (Examples::new(block.file().clone()), std::mem::take(&mut self.gaps));
         let mut rest = find_gaps(block.bytes(), &mut gaps);
+        examples.rows.reserve(rest.len());
         let mut start = 0;
         for line in block.lines() {
             let end = start + line.bytes.len();
@@ -137,15 +138,16 @@ impl VwParser {
 #[inline(always)]
 fn short_feature(bytes: &[u8], start: usize, end: usize) -> Option<(u64, f32)> {
     const EACH: u64 = u64::MAX / 255;
-    let window = u64::from_le_bytes(*bytes[start..].first_chunk()?);
+    let word = window(bytes, start)?;
+    let window = u64::from_le_bytes(*word.first_chunk()?);
     let others = window ^ (EACH * u64::from(b':'));
     let colons = others.wrapping_sub(EACH) & !others & (EACH * 0x80);
     let length = (colons.trailing_zeros() as usize / 8).min(end - start);
     let padding = u64::MAX.unbounded_shl(8 * length as u32);
     let key = window & !padding | (EACH * u64::from(b' ')) & padding;
-    match bytes[start + length] {
+    match word[length] {
         _ if start + length == end => Some((key, 1.0)),
-        b':' => Some((key, value(bytes, start + length + 1, end)?)),
+        b':' => Some((key, value(word, length + 1, end - start)?)),
         _ => None,
     }
 }

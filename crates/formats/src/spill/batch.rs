@@ -1,5 +1,7 @@
 //! Rows with their payloads, in memory.
 
+use bytemuck::cast_slice;
+use numerics::simd::prefetch;
 use numerics::sparse::{SparseRow, SparseRows, reserve_times};
 
 /// Sparse rows, each with a payload of bytes.
@@ -60,6 +62,21 @@ impl Batch {
         self.rows.reserve_times(factor);
         reserve_times(&mut self.payload_ends, factor);
         reserve_times(&mut self.payloads, factor);
+    }
+
+    /// Asks for the rows near the end of `queue`, since a shuffled row is never in the cache: first
+    /// for where a row lies, and some rows later for its content.
+    #[inline]
+    pub(super) fn prefetch(&self, queue: &[usize]) {
+        /// The cache lines asked for. The processor follows a longer row by itself.
+        const LINES: usize = 12;
+        let &[.., far, _, _, _, _, _, near, _, _, _] = queue else { return };
+        prefetch(&self.payload_ends[far]);
+        self.rows.prefetch_bounds(far);
+        let (row, payload) = (self.rows.row(near), self.payload(near));
+        for bytes in [cast_slice(row.indices), cast_slice(row.values), payload] {
+            bytes.iter().step_by(64).take(LINES).chain(bytes.last()).for_each(prefetch);
+        }
     }
 
     /// The memory in use, counted alike on every platform because it decides a shuffle.

@@ -199,6 +199,7 @@ impl Pass {
         if self.queue.is_empty() {
             self.next_window()?;
         }
+        self.window.prefetch(&self.queue);
         Ok(self.queue.pop().map(|row| (self.window.rows().row(row), self.window.payload(row))))
     }
 

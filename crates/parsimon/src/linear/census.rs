@@ -13,7 +13,7 @@ const FEW_CLASSES: usize = 20;
 const MAX_SPELLINGS: usize = 1 << 22;
 
 /// A label in a few bytes.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Code {
     /// Its number in the census.
     Spelling(u32),

@@ -28,6 +28,7 @@ mod evaluation;
 mod features;
 mod model;
 mod output;
+mod packed;
 mod passes;
 mod predictor;
 mod progress;

@@ -129,7 +129,7 @@ impl Model {
         if weight > 0.0 {
             let row = self.row.of_given(&mut self.features, entries)?;
             self.estimator.grow(self.features.len(), 0)?;
-            self.losses.add(self.estimator.learn(row, target, weight, Visit::First), weight);
+            self.losses.add(self.estimator.learn(row, target, weight, Visit::Only), weight);
         }
         Ok(())
     }

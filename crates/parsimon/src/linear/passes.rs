@@ -10,6 +10,7 @@ use formats::spill::Order;
 use numerics::random::derive_seed;
 use prox::online::{Estimator, Judge, Visit};
 
+use super::packed::{self, Unpacker};
 use super::training_set::Collected;
 use super::{Error, Losses, Model, Progress, Result};
 
@@ -97,7 +98,8 @@ impl<'a> Passes<'a> {
         let unvalidated = self.schedule.passes.map_or(if chooses { 8 } else { 1 }, NonZeroU32::get);
         let passes = chosen.as_ref().map_or(unvalidated, |&(passes, _)| passes);
         for pass in 1..=passes {
-            self.pass(estimator, pass, Some(losses), |_| Some(learning(pass)))?;
+            let visit = if passes == 1 && chosen.is_none() { Visit::Only } else { learning(pass) };
+            self.pass(estimator, pass, Some(losses), |_| Some(visit))?;
         }
         if let Some((_, judge)) = chosen {
             *estimator.judge_mut() = judge;
@@ -169,10 +171,8 @@ impl<'a> Passes<'a> {
         let shuffled = |seed| Order::Shuffled { seed: derive_seed(seed, [pass.into()]) };
         let mut rows =
             self.rows.store.pass(self.schedule.shuffle.map_or(Order::Original, shuffled));
-        let mut count = 0_u64;
-        while let Some((row, payload)) =
-            rows.next_row().map_err(|error| Stop::Failed(error.into()))?
-        {
+        let (mut count, mut unpacker) = (0_u64, Unpacker::default());
+        while let Some((_, packed)) = rows.next_row().map_err(|error| Stop::Failed(error.into()))? {
             if count.is_multiple_of(ROWS_PER_REPORT) {
                 let learning = |losses: &&mut Losses| Progress::Learning {
                     pass,
@@ -186,12 +186,13 @@ impl<'a> Passes<'a> {
                 }
             }
             count += 1;
-            let Some((fold, target, weight)) = self.rows.decode(payload) else { continue };
-            let Some(visit) = visit(fold) else { continue };
+            let Some(visit) = visit(packed::fold(packed)) else { continue };
+            let (row, code, weight) = unpacker.unpack(packed);
+            let Some(target) = self.rows.target(code) else { continue };
             let outcome = estimator.learn(row, target, weight, visit);
             if let Some(losses) = &mut losses {
                 self.learnt += 1;
-                if visit == Visit::First && weight > 0.0 {
+                if visit != Visit::Repeat && weight > 0.0 {
                     losses.add(outcome, weight);
                 }
             }

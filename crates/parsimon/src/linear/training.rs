@@ -280,7 +280,7 @@ fn learn(
         return Err(fault(stray_label(example.label, "whole numbers")).into());
     }
     estimator.grow(features.len(), count).map_err(|error| fault(error.to_string()))?;
-    losses.add(estimator.learn(row, target, weight, Visit::First), weight);
+    losses.add(estimator.learn(row, target, weight, Visit::Only), weight);
     Ok(())
 }
 

@@ -8,16 +8,18 @@ use numerics::sparse::SparseRow;
 use prox::online::Target;
 
 use super::census::Code;
+use super::packed::pack;
 use super::passes::{FOLDS, Passes};
 use super::{Error, Model, Progress, Result, Schedule};
 
-/// Collects numbered rows. A payload is the row's fold, its weight and its label's [`Code`].
+/// Collects numbered rows, packed.
 #[derive(Default)]
 pub(super) struct Collector {
     spill: Spill,
     rows: u64,
     entries: u64,
     first_fold: u64,
+    packed: Vec<u8>,
 }
 
 /// What a [`Code::Spelling`] stands for.
@@ -58,21 +60,10 @@ impl Collector {
         if self.rows.is_multiple_of(folds) {
             self.first_fold = derive_seed(self.rows, []) % folds;
         }
-        let mut payload = [((self.first_fold + self.rows) % folds) as u8; 13];
-        payload[1..5].copy_from_slice(&weight.to_ne_bytes());
-        let length = match code {
-            Code::Spelling(spelling) => {
-                payload[5..9].copy_from_slice(&spelling.to_ne_bytes());
-                9
-            }
-            Code::Value(value) => {
-                payload[5..].copy_from_slice(&value.to_ne_bytes());
-                13
-            }
-        };
+        pack(&mut self.packed, ((self.first_fold + self.rows) % folds) as u8, row, code, weight);
         self.rows += 1;
         self.entries += row.len() as u64;
-        Ok(self.spill.push(row, &payload[..length])?)
+        Ok(self.spill.push(SparseRow::default(), &self.packed)?)
     }
 
     pub fn finish(self, meanings: Vec<Meaning>) -> Result<Collected> {
@@ -81,19 +72,18 @@ impl Collector {
 }
 
 impl Collected {
-    /// A row's fold, target and weight, unless it is unlabelled.
+    /// The target of a row, unless it is unlabelled.
     #[inline]
-    pub fn decode(&self, payload: &[u8]) -> Option<(u8, Target<'_>, f64)> {
-        let target = match &payload[5..] {
-            &[a, b, c, d] => match &self.meanings[u32::from_ne_bytes([a, b, c, d]) as usize] {
-                Meaning::Value(value) => Target::Value(*value),
-                Meaning::Class(class) => Target::Class(*class),
-                Meaning::Labels(labels) => Target::Labels(labels),
-                Meaning::Unlabelled => return None,
+    pub fn target(&self, code: Code) -> Option<Target<'_>> {
+        match code {
+            Code::Value(value) => Some(Target::Value(value)),
+            Code::Spelling(spelling) => match &self.meanings[spelling as usize] {
+                Meaning::Value(value) => Some(Target::Value(*value)),
+                Meaning::Class(class) => Some(Target::Class(*class)),
+                Meaning::Labels(labels) => Some(Target::Labels(labels)),
+                Meaning::Unlabelled => None,
             },
-            value => Target::Value(bytemuck::pod_read_unaligned(value)),
-        };
-        Some((payload[0], target, bytemuck::pod_read_unaligned::<f32>(&payload[1..5]).into()))
+        }
     }
 }
 

@@ -1,14 +1,14 @@
 //! A linear model that scales its input, finds its own settings and gives probabilities.
 
 use fearless_simd::{Level, dispatch, f32x16, prelude::*};
-use numerics::math::ln;
-use numerics::simd::{Block, flat, flat_mut};
+use numerics::simd::{Block, flat};
 use numerics::sparse::SparseRow;
 use serde::{Deserialize, Serialize};
 
 use super::field::Field;
-use super::lanes::Lanes;
-use super::scaler::{Moments, Scaled, Scaler};
+use super::lanes::{Lanes, Regrouping};
+use super::scaler::{Scaled, Scaler};
+use super::targets::Targets;
 use super::{Judge, Options, Scaling, Target, Task, Tuning};
 use crate::Error;
 
@@ -18,10 +18,17 @@ pub const MAX_CLASSES: usize = 10_000;
 /// The most weights: features times outputs. The default learner keeps 8 GiB of state for them.
 pub const MAX_WEIGHTS: usize = 1 << 28;
 
+/// A race is decided once it has lasted this many rows, and its leader has lost this much in all.
+const RACE_ROWS: u64 = 1 << 14;
+const RACE_EVIDENCE: f64 = 2000.0;
+
 /// How a row stands to what has been learnt.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Visit {
-    /// It is new: the settings are judged on it, and then learn it.
+    /// It is new and will not come again. The settings are judged on it, and then learn it. Once the
+    /// race is decided the winner goes on alone, unless there is a half-life.
+    Only,
+    /// It is new and will come again, so the race stays open.
     First,
     /// It has been learnt before, so it says nothing of which setting is best.
     Repeat,
@@ -53,7 +60,7 @@ pub struct Outcome {
 /// let mut model = Estimator::new(Options::default(), Task::Regression, 1, 0)?;
 /// for year in (0..3000).map(|row| 1990.0 + (row * 7 % 30) as f32) {
 ///     let row = SparseRow { indices: &[0], values: &[year] };
-///     model.learn(row, Target::Value(50.0 * f64::from(year)), 1.0, Visit::First);
+///     model.learn(row, Target::Value(50.0 * f64::from(year)), 1.0, Visit::Only);
 /// }
 /// assert!((model.coefficient(0, 0) - 50.0).abs() < 0.5);
 /// # Ok::<(), prox::Error>(())
@@ -67,14 +74,8 @@ pub struct Estimator {
     classes: usize,
     lanes: Lanes,
     scaler: Scaler,
-    moments: Moments,
-    /// The rows seen for the first time, and their total weight.
-    rows: u64,
-    mass: f64,
-    /// The weight of the rows in which each output was true.
-    positives: Vec<f64>,
-    /// The log-odds of each output before any feature is seen.
-    priors: Vec<Block>,
+    targets: Targets,
+    grid: Vec<Tuning>,
     steps: u64,
     field: Field,
     judge: Judge,
@@ -86,8 +87,6 @@ checked_serde!(Estimator);
 #[derive(Clone, Debug, Default)]
 struct Scratch {
     scaled: Scaled,
-    /// One per output: 0 or 1, or the standardised value.
-    targets: Vec<f64>,
     truths: Vec<Block>,
     scores: Vec<Block>,
     slopes: Vec<Block>,
@@ -120,14 +119,11 @@ impl Estimator {
             classes,
             lanes,
             scaler,
-            moments: Moments::UNIT,
-            rows: 0,
-            mass: 0.0,
-            positives: vec![0.0; outputs],
-            priors: lanes.filled(0.0),
+            targets: Targets::new(lanes),
             steps: 0,
             field: Field::new(&options, task, lanes, &grid, columns)?,
-            judge: Judge::new(lanes, handicaps(&grid), calibrates),
+            judge: Judge::new(lanes, &grid, calibrates),
+            grid,
             scratch: Scratch::default(),
         })
     }
@@ -149,17 +145,28 @@ impl Estimator {
         let outputs = self.task.outputs(classes);
         if outputs > self.lanes.outputs {
             // The one score of two classes becomes that of class 1.
-            let first = usize::from(self.task == Task::Classification && self.lanes.outputs == 1);
-            let lanes = Lanes { outputs, settings: self.options.grid(self.task, outputs).len() };
-            self.field.regroup(lanes, first)?;
-            self.judge.regroup(lanes, first);
-            self.positives.splice(..0, vec![self.mass - self.positives[0]; first]);
-            self.positives.resize(outputs, 0.0);
-            (self.lanes, self.priors, self.scratch) =
-                (lanes, lanes.filled(0.0), Scratch::default());
-            self.refresh_priors();
+            let first_output =
+                usize::from(self.task == Task::Classification && self.lanes.outputs == 1);
+            let settings = self.options.grid(self.task, outputs).len().min(self.lanes.settings);
+            self.regroup(Lanes { outputs, settings }, first_output, 0)?;
         }
         self.classes = classes;
+        Ok(())
+    }
+
+    #[cold]
+    fn regroup(
+        &mut self,
+        new: Lanes,
+        first_output: usize,
+        first_setting: usize,
+    ) -> Result<(), Error> {
+        let change = Regrouping { old: self.lanes, new, first_output, first_setting };
+        self.field.regroup(change, self.grid[first_setting], self.row_gain())?;
+        self.judge.regroup(change);
+        self.targets.regroup(self.task, new, first_output);
+        self.grid = self.grid[first_setting..][..new.settings].into();
+        (self.lanes, self.scratch) = (new, Scratch::default());
         Ok(())
     }
 
@@ -191,6 +198,14 @@ impl Estimator {
         if weight <= 0.0 {
             return Outcome::default();
         }
+        if self.lanes.settings > 1 && visit == Visit::Only && self.is_decided() {
+            let alone = self.regroup(Lanes { settings: 1, ..self.lanes }, 0, self.judge.leader());
+            alone.expect("only more outputs can be refused");
+        }
+        if self.scratch.used.is_empty() {
+            let [truths, scores, slopes, used] = [0.0, 0.0, 0.0, 1.0].map(|x| self.lanes.filled(x));
+            self.scratch = Scratch { scaled: Scaled::default(), truths, scores, slopes, used };
+        }
         dispatch!(level, simd => self.step(simd, row, target, weight, visit))
     }
 
@@ -203,130 +218,80 @@ impl Estimator {
         weight: f64,
         visit: Visit,
     ) -> Outcome {
-        let moments_before = self.moments;
-        let weight = self.prepare(target, weight, visit);
-        let (lanes, Scratch { scaled, targets, truths, scores, slopes, used }) =
-            (self.lanes, &mut self.scratch);
-        let (mut row, mut gain) = (row, 1.0);
+        let (task, lanes, moments) = (self.task, self.lanes, self.targets.moments);
+        let (is_new, learns) =
+            (matches!(visit, Visit::Only | Visit::First), visit != Visit::HeldOut);
+        let Scratch { scaled, truths, scores, slopes, used } = &mut self.scratch;
+        if is_new {
+            self.targets.count(task, lanes, self.options.scaling, target, weight);
+        }
+        self.targets.spell_out(lanes, target, truths);
+        let (mut row, mut weight) = (row, weight);
         if self.options.scaling == Scaling::Automatic {
-            self.scaler.scale(row, visit == Visit::First, scaled);
-            gain = self.scaler.row_gain() as f32;
+            self.scaler.scale(row, is_new, scaled);
             if self.options.method.is_some() {
-                scaled.multiply(gain);
+                scaled.multiply(self.scaler.row_gain());
             }
-            row = scaled.row();
+            (row, weight) = (scaled.row(), self.targets.relative(weight));
         }
-        let learnt_weight = if visit == Visit::HeldOut { 0.0 } else { weight };
+        let gain = self.scaler.row_gain();
         match &mut self.field {
-            Field::Race(race) => {
-                scores.copy_from_slice(&self.priors);
-                race.score(simd, row, gain, scores);
+            Field::Race(race) => race.score(simd, row, gain, scores),
+            Field::Solo(solo) => scores[0].store(f32x16::splat(simd, solo.score(row))),
+            Field::Named(named) => {
+                named.learn(task, row, truths, if learns { weight } else { 0.0 }, scores)
             }
-            Field::Named(named) => named.learn(self.task, row, targets, learnt_weight, scores),
         }
-        self.judge.calibrate(simd, scores, slopes);
+        self.judge.calibrate(simd, scores, &self.targets.priors, slopes);
         let leader = self.judge.leader();
-        let lead_score = f64::from(flat(slopes)[leader]);
-        let is_wrong =
-            visit != Visit::Repeat && is_wrong(target, lanes, leader, flat(slopes), targets);
+        let (lead_score, is_wrong) =
+            (flat(slopes)[leader], is_wrong(target, lanes, leader, slopes, truths));
         let mut losses = Block::ZERO;
-        losses.store(self.task.slopes(simd, lanes, slopes, truths, used));
-        if visit != Visit::Repeat {
+        losses.store(task.slopes(simd, lanes, slopes, truths, used));
+        if visit != Visit::Repeat && !(visit == Visit::Only && self.judge.is_idle()) {
             let fading = self.judge.fading().min(1.0 - self.options.forgetting());
             self.judge.refit(simd, scores, slopes, weight as f32, fading as f32);
-            self.judge.tally(&losses, weight, if visit == Visit::First { fading } else { 1.0 });
+            self.judge.tally(&losses, weight, if is_new { fading } else { 1.0 });
         }
-        if let (Field::Race(race), true) = (&mut self.field, visit != Visit::HeldOut) {
-            if weight != 1.0 {
-                let weight = f32x16::splat(simd, weight as f32);
-                slopes.iter_mut().for_each(|slope| slope.store(slope.load(simd) * weight));
+        self.steps += u64::from(learns);
+        match &mut self.field {
+            Field::Race(race) if learns => {
+                race.descend(simd, row, gain, slopes, weight as f32, self.steps)
             }
-            self.steps += 1;
-            race.descend(simd, row, gain, slopes, self.steps);
+            Field::Solo(solo) if learns => solo.descend(row, gain, slopes[0].0[0] * weight as f32),
+            _ => {}
         }
         match target {
             Target::Value(value) => {
-                let error = moments_before.mean + moments_before.deviation * lead_score - value;
+                let error = moments.mean + moments.deviation * f64::from(lead_score) - value;
                 Outcome { loss: error * error, is_wrong }
             }
             _ => Outcome { loss: losses.0[leader].into(), is_wrong },
         }
     }
 
-    /// Spells out the target for every lane, counts it if it is new, and returns the weight to use.
-    #[inline(always)]
-    fn prepare(&mut self, target: Target<'_>, weight: f64, visit: Visit) -> f64 {
-        /// How many rows pass between two refreshes of the priors, once there have been that many.
-        const PERIOD: u64 = 64;
-        let (lanes, is_scaled) = (self.lanes, self.options.scaling == Scaling::Automatic);
-        if self.scratch.used.is_empty() {
-            let ([truths, scores, slopes, used], scaled) =
-                ([0.0, 0.0, 0.0, 1.0].map(|x| lanes.filled(x)), Scaled::default());
-            self.scratch =
-                Scratch { scaled, targets: vec![0.0; lanes.outputs], truths, scores, slopes, used };
-        }
-        if visit == Visit::First && (self.rows < PERIOD || self.rows.is_multiple_of(PERIOD)) {
-            self.refresh_priors();
-        }
-        let Scratch { targets, truths, .. } = &mut self.scratch;
-        match target {
-            Target::Value(value) => {
-                if visit == Visit::First && is_scaled {
-                    self.moments.observe(value, weight);
-                }
-                targets[0] = self.moments.standardise(value);
-            }
-            Target::Class(class) if lanes.outputs == 1 => targets[0] = [0.0, 1.0][class],
-            Target::Class(class) => {
-                targets.fill(0.0);
-                targets[class] = 1.0;
-            }
-            Target::Labels(labels) => {
-                targets.fill(0.0);
-                labels.iter().for_each(|&label| targets[label] = 1.0);
-            }
-        }
-        targets
-            .iter()
-            .enumerate()
-            .for_each(|(output, &target)| lanes.set(truths, output, target as f32));
-        if visit == Visit::First {
-            self.rows += 1;
-            self.mass += weight;
-            self.positives
-                .iter_mut()
-                .zip(&*targets)
-                .for_each(|(sum, target)| *sum += weight * target);
-        }
-        if is_scaled && self.rows > 0 { weight * (self.rows as f64 / self.mass) } else { weight }
+    #[inline]
+    fn is_decided(&self) -> bool {
+        self.rows() >= RACE_ROWS
+            && self.judge.evidence() >= RACE_EVIDENCE
+            && self.options.half_life.is_none()
     }
 
-    fn refresh_priors(&mut self) {
-        if self.task == Task::Regression || self.options.method.is_some() || self.rows == 0 {
-            return;
-        }
-        let one_row = self.mass / self.rows as f64;
-        let is_softmax = self.task == Task::Classification && self.lanes.outputs > 1;
-        for (output, positive) in self.positives.iter().enumerate() {
-            let others = if is_softmax { self.mass } else { (self.mass - positive).max(0.0) };
-            let prior = ln((positive + one_row) / (others + one_row));
-            flat_mut(&mut self.priors)[self.lanes.at(output, 0)..][..self.lanes.settings]
-                .fill(prior as f32);
-        }
+    fn row_gain(&self) -> f32 {
+        if self.options.scaling == Scaling::Off { 1.0 } else { self.scaler.row_gain() }
     }
 
     /// What a scaled score is multiplied by and added to, in the leading setting.
     fn line(&self, output: usize) -> (f64, f64) {
         let lane = self.lanes.at(output, self.judge.leader());
-        match (self.task, self.judge.line(lane)) {
-            (Task::Regression, _) => (self.moments.deviation, self.moments.mean),
-            (_, (slope, offset)) => (slope, offset + f64::from(flat(&self.priors)[lane])),
+        match self.task {
+            Task::Regression => (self.targets.moments.deviation, self.targets.moments.mean),
+            _ => self.judge.line(lane, &self.targets.priors),
         }
     }
 
     fn inner_weight(&self, column: Option<usize>, output: usize) -> f64 {
-        let gain = if self.options.scaling == Scaling::Off { 1.0 } else { self.scaler.row_gain() };
-        self.field.weight(self.lanes, column, output, self.judge.leader(), gain as f32)
+        self.field.weight(self.lanes, column, output, self.judge.leader(), self.row_gain())
     }
 
     /// The weight of one column in one output, in the units of the input.
@@ -358,7 +323,7 @@ impl Estimator {
 
     /// The step size and penalty that lead the race.
     pub fn tuning(&self) -> Tuning {
-        self.options.grid(self.task, self.lanes.outputs)[self.judge.leader()]
+        self.grid[self.judge.leader()]
     }
 
     /// The standings of the race. Swapping in those of a twin that was judged on held-out rows
@@ -389,13 +354,13 @@ impl Estimator {
 
     /// The number of rows learnt, without repeats.
     pub fn rows(&self) -> u64 {
-        self.rows
+        self.targets.rows
     }
 
     /// About how many vector operations one entry of a row costs.
     pub fn cost_per_entry(&self) -> usize {
         match self.field {
-            Field::Race(_) => self.lanes.blocks(),
+            Field::Race(_) | Field::Solo(_) => self.lanes.blocks(),
             Field::Named(_) => self.lanes.settings * self.lanes.outputs.div_ceil(8),
         }
     }
@@ -404,10 +369,9 @@ impl Estimator {
         check_size(self.task, self.columns, self.classes).is_ok()
             && self.options.check(self.task).is_ok()
             && self.lanes.outputs == self.task.outputs(self.classes)
-            && self.lanes.settings == self.options.grid(self.task, self.lanes.outputs).len()
+            && self.lanes.settings == self.grid.len()
             && self.lanes.is_sound()
-            && (self.positives.len(), self.priors.len())
-                == (self.lanes.outputs, self.lanes.blocks())
+            && self.targets.is_sound(self.lanes)
             && self.scaler.is_sound(self.columns)
             && self.field.is_sound(self.lanes, self.columns)
             && self.judge.is_sound(self.lanes)
@@ -426,28 +390,22 @@ fn check_size(task: Task, columns: usize, classes: usize) -> Result<(), Error> {
     Error::check("features times classes", weights, weights <= MAX_WEIGHTS as f64, range).map(drop)
 }
 
-/// Lets a stronger penalty win when it loses next to nothing.
-fn handicaps(grid: &[Tuning]) -> [f64; 16] {
-    /// The share of the loss that a penalty `e` times as strong is worth.
-    const PREFERENCE: f64 = 0.003;
-    std::array::from_fn(|at| 1.0 - PREFERENCE * ln(grid[at % grid.len()].l1.clamp(1e-3, 1e3)))
-}
-
 #[inline(always)]
 fn is_wrong(
     target: Target<'_>,
     lanes: Lanes,
     leader: usize,
-    scores: &[f32],
-    targets: &[f64],
+    scores: &[Block],
+    truths: &[Block],
 ) -> bool {
-    let score = |output| scores[lanes.at(output, leader)];
-    let outputs = 0..lanes.outputs;
+    let of = |blocks, output| flat(blocks)[lanes.at(output, leader)];
+    let differs = |output| (of(scores, output) > 0.0) != (of(truths, output) > 0.0);
     match target {
         Target::Value(_) => false,
-        Target::Class(class) if lanes.outputs > 1 => {
-            outputs.fold(false, |so_far, at| so_far | (at != class) & (score(at) >= score(class)))
+        _ if lanes.outputs == 1 => differs(0),
+        Target::Class(class) => {
+            (0..lanes.outputs).filter(|&at| of(scores, at) >= of(scores, class)).count() > 1
         }
-        _ => outputs.fold(false, |so_far, at| so_far | ((score(at) > 0.0) != (targets[at] > 0.0))),
+        Target::Labels(_) => (0..lanes.outputs).any(differs),
     }
 }

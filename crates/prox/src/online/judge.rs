@@ -1,10 +1,12 @@
 //! Comparing settings by their losses on rows that they have not learnt.
 
 use fearless_simd::{f32x16, prelude::*};
+use numerics::math::ln;
 use numerics::simd::{Block, LANES, flat};
 use serde::{Deserialize, Serialize};
 
-use super::lanes::Lanes;
+use super::Tuning;
+use super::lanes::{Lanes, Regrouping};
 
 /// What an [`Estimator`](super::Estimator) has seen of its settings' performance: the mean loss of
 /// each, and for a named method the line that turns scores into log-odds.
@@ -42,7 +44,15 @@ impl Calibration {
 }
 
 impl Judge {
-    pub(super) fn new(lanes: Lanes, handicaps: [f64; LANES], calibrates: bool) -> Self {
+    pub(super) fn new(lanes: Lanes, grid: &[Tuning], calibrates: bool) -> Self {
+        /// The share of the loss that it is worth to make the penalty `e` times as strong, and to
+        /// make the step `e` times as short. A long step wins some comparisons by luck.
+        const PREFERENCES: (f64, f64) = (0.002, 0.004);
+        let handicaps = std::array::from_fn(|at| {
+            let Tuning { step_size, l1 } = grid[at % grid.len()];
+            1.0 - PREFERENCES.0 * ln(l1.clamp(1e-3, 1e3))
+                + PREFERENCES.1 * ln(step_size.clamp(1e-6, 1e6))
+        });
         let calibration = calibrates.then(|| Calibration::new(lanes));
         Self { lanes, mass: 0.0, rows: 0, losses: [0.0; LANES], handicaps, leader: 0, calibration }
     }
@@ -97,20 +107,28 @@ impl Judge {
     }
 
     /// The slope and offset of one lane's log-odds.
-    pub(super) fn line(&self, lane: usize) -> (f64, f64) {
-        self.calibration.as_ref().map_or((1.0, 0.0), |lines| {
+    pub(super) fn line(&self, lane: usize, priors: &[Block]) -> (f64, f64) {
+        self.calibration.as_ref().map_or((1.0, flat(priors)[lane].into()), |lines| {
             (flat(&lines.slopes)[lane].into(), flat(&lines.offsets)[lane].into())
         })
     }
 
-    /// Applies each lane's line to its score.
+    /// Applies each lane's line to its score, or where none is fitted adds the prior.
     #[inline(always)]
-    pub(super) fn calibrate<S: Simd>(&self, simd: S, scores: &[Block], calibrated: &mut [Block]) {
-        let Some(lines) = &self.calibration else { return calibrated.copy_from_slice(scores) };
+    pub(super) fn calibrate<S: Simd>(
+        &self,
+        simd: S,
+        scores: &[Block],
+        priors: &[Block],
+        calibrated: &mut [Block],
+    ) {
         for (at, (score, calibrated)) in scores.iter().zip(calibrated).enumerate() {
-            calibrated.store(
-                score.load(simd) * lines.slopes[at].load(simd) + lines.offsets[at].load(simd),
-            );
+            calibrated.store(match &self.calibration {
+                Some(lines) => {
+                    score.load(simd) * lines.slopes[at].load(simd) + lines.offsets[at].load(simd)
+                }
+                None => score.load(simd) + priors[at].load(simd),
+            });
         }
     }
 
@@ -153,13 +171,26 @@ impl Judge {
         }
     }
 
-    pub(super) fn regroup(&mut self, lanes: Lanes, first: usize) {
-        let old = std::mem::replace(&mut self.lanes, lanes);
+    /// The leader's mean loss times the rows judged: about the number of its mistakes.
+    pub(super) fn evidence(&self) -> f64 {
+        self.losses[self.leader] * self.rows as f64
+    }
+
+    /// Whether there is nothing to learn from a row's losses.
+    #[inline(always)]
+    pub(super) fn is_idle(&self) -> bool {
+        self.lanes.settings == 1 && self.calibration.is_none()
+    }
+
+    pub(super) fn regroup(&mut self, change: Regrouping) {
+        self.lanes = change.new;
         if let Some(lines) = &mut self.calibration {
-            let mut new = Calibration::new(lanes);
-            new.parts().zip(lines.parts()).for_each(|(to, from)| lanes.carry(to, first, old, from));
+            let mut new = Calibration::new(change.new);
+            new.parts().zip(lines.parts()).for_each(|(to, from)| change.carry(from, to));
             *lines = new;
         }
+        self.losses.rotate_left(change.first_setting);
+        self.handicaps.rotate_left(change.first_setting);
         self.leader = self.best();
     }
 

@@ -35,6 +35,7 @@ impl Lanes {
     pub fn set(self, blocks: &mut [Block], output: usize, value: f32) {
         match self.settings {
             LANES => blocks[output].0 = [value; LANES],
+            1 => flat_mut(blocks)[output] = value,
             8 => flat_mut(blocks).as_chunks_mut().0[output] = [value; 8],
             _ => flat_mut(blocks)[self.at(output, 0)..][..self.settings].fill(value),
         }
@@ -62,16 +63,29 @@ impl Lanes {
         vector
     }
 
-    /// Copies `from`, which has the lanes `old`, so that its outputs start at `first`. Settings
-    /// that no longer fit are dropped.
-    pub fn carry(self, to: &mut [Block], first: usize, old: Self, from: &[Block]) {
-        for output in 0..old.outputs {
-            let kept = &flat(from)[old.at(output, 0)..][..self.settings];
-            flat_mut(to)[self.at(first + output, 0)..][..self.settings].copy_from_slice(kept);
-        }
-    }
-
     pub fn is_sound(self) -> bool {
         self.settings.is_power_of_two() && self.settings <= LANES
+    }
+}
+
+/// A change of lanes: to more outputs, or to fewer settings.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Regrouping {
+    pub old: Lanes,
+    pub new: Lanes,
+    /// Where the old outputs start among the new.
+    pub first_output: usize,
+    /// Where the settings that stay start among the old.
+    pub first_setting: usize,
+}
+
+impl Regrouping {
+    /// Copies the lanes that stay.
+    pub fn carry(self, from: &[Block], to: &mut [Block]) {
+        for output in 0..self.old.outputs {
+            let kept = &flat(from)[self.old.at(output, self.first_setting)..][..self.new.settings];
+            flat_mut(to)[self.new.at(self.first_output + output, 0)..][..kept.len()]
+                .copy_from_slice(kept);
+        }
     }
 }

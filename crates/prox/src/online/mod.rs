@@ -45,7 +45,9 @@ mod race;
 mod rules;
 mod scaler;
 mod settings;
+mod solo;
 mod table;
+mod targets;
 mod task;
 mod window;
 

@@ -6,7 +6,7 @@ use numerics::simd::{Block, LANES, flat};
 use numerics::sparse::SparseRow;
 use serde::{Deserialize, Serialize};
 
-use super::lanes::Lanes;
+use super::lanes::{Lanes, Regrouping};
 
 /// A step size and an l1 penalty, for rows of standardised features.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -17,11 +17,14 @@ pub struct Tuning {
     pub l1: f64,
 }
 
+/// The `β` that keeps a feature's first few steps short, in units of one gradient.
+pub(super) const DAMPING: f32 = 1.0;
+
 /// The intercept's step, as a share of a setting's step size.
-const INTERCEPT_STEP: f32 = 0.25;
+pub(super) const INTERCEPT_STEP: f32 = 0.25;
 
 /// Outputs whose gradients are all below this are left as they are, which spares most classes.
-const NEGLIGIBLE: f32 = 1e-6;
+pub(super) const NEGLIGIBLE: f32 = 1e-5;
 
 /// For each weight, `w = soft(z, ηλ) / (β + r)`, where `r = √Σg²` and `z` sums `w·Δr − ηg`. The
 /// step `η` is the setting's, divided by the usual length of a row.
@@ -30,8 +33,6 @@ pub(super) struct Race {
     lanes: Lanes,
     steps: Block,
     penalties: Block,
-    /// `β`, which keeps a feature's first few steps short.
-    damping: f32,
     /// `[z, r]` by feature and block of lanes. Feature 0 is the intercept.
     state: Vec<[Block; 2]>,
     /// The rate at which `Σg²` is forgotten, per row.
@@ -47,7 +48,7 @@ pub(super) struct Race {
 }
 
 impl Race {
-    pub fn new(lanes: Lanes, grid: &[Tuning], damping: f32, forgetting: f64) -> Self {
+    pub fn new(lanes: Lanes, grid: &[Tuning], forgetting: f64) -> Self {
         let spread = |of: fn(Tuning) -> f64| {
             Block(std::array::from_fn(|lane| of(grid[lane % lanes.settings]) as f32))
         };
@@ -55,13 +56,20 @@ impl Race {
             lanes,
             steps: spread(|tuning| tuning.step_size),
             penalties: spread(|tuning| tuning.l1),
-            damping,
             state: vec![[Block::ZERO; 2]; lanes.blocks()],
             forgetting,
             last_seen: vec![0; usize::from(forgetting > 0.0)],
             weights: Vec::new(),
             kept: Vec::new(),
         }
+    }
+
+    pub fn state(&self) -> &[[Block; 2]] {
+        &self.state
+    }
+
+    pub fn with_state(self, state: Vec<[Block; 2]>) -> Self {
+        Self { state, ..self }
     }
 
     pub fn widen(&mut self, columns: usize) {
@@ -71,21 +79,22 @@ impl Race {
         }
     }
 
-    /// Moves to more outputs, among which the present ones start at `first`.
-    pub fn regroup(&mut self, lanes: Lanes, first: usize) {
-        let old = std::mem::replace(&mut self.lanes, lanes);
-        if (first, old.settings, old.blocks()) == (0, lanes.settings, lanes.blocks()) {
+    pub fn regroup(&mut self, change: Regrouping) {
+        let Regrouping { old, new: lanes, first_output, first_setting } = change;
+        self.lanes = lanes;
+        if (first_output, old.settings, old.blocks()) == (0, lanes.settings, lanes.blocks()) {
             return;
         }
         for constants in [&mut self.steps, &mut self.penalties] {
-            constants.0 = std::array::from_fn(|lane| constants.0[lane % lanes.settings]);
+            constants.0 =
+                std::array::from_fn(|lane| constants.0[first_setting + lane % lanes.settings]);
         }
         let mut state = Vec::with_capacity(self.state.len() / old.blocks() * lanes.blocks());
         for feature in self.state.chunks(old.blocks()) {
             let [duals, roots] = [0, 1].map(|part| {
                 let from: Vec<Block> = feature.iter().map(|cell| cell[part]).collect();
                 let mut to = lanes.filled(0.0);
-                lanes.carry(&mut to, first, old, &from);
+                change.carry(&from, &mut to);
                 to
             });
             state.extend(duals.into_iter().zip(roots).map(<[Block; 2]>::from));
@@ -100,10 +109,10 @@ impl Race {
         let lane = lane % LANES;
         let threshold =
             column.map_or(0.0, |_| self.steps.0[lane] * row_gain * self.penalties.0[lane]);
-        crate::soft_threshold(cell[lane], threshold) / (self.damping + cell[LANES + lane])
+        crate::soft_threshold(cell[lane], threshold) / (DAMPING + cell[LANES + lane])
     }
 
-    /// Adds the row's score in every lane to `scores`.
+    /// Overwrites `scores` with the row's score in every lane.
     #[inline(always)]
     pub fn score<S: Simd>(
         &mut self,
@@ -117,7 +126,7 @@ impl Race {
             self.weights.resize(blocks * len, Block::ZERO);
         }
         let upper = self.steps.load(simd) * row_gain * self.penalties.load(simd);
-        let (lower, damping) = (-upper, f32x16::splat(simd, self.damping));
+        let (lower, damping) = (-upper, f32x16::splat(simd, DAMPING));
         for (block, score) in scores.iter_mut().enumerate() {
             let (state, weights) = (&self.state[block..], &mut self.weights[block * len..][..len]);
             let mut sum = state[0][0].load(simd) / (state[0][1].load(simd) + damping);
@@ -129,7 +138,7 @@ impl Race {
                 kept.store(weight);
                 sum += weight * value;
             }
-            score.store(score.load(simd) + sum);
+            score.store(sum);
         }
     }
 
@@ -141,6 +150,7 @@ impl Race {
         row: SparseRow<'_>,
         row_gain: f32,
         slopes: &[Block],
+        sample_weight: f32,
         time: u64,
     ) {
         let (blocks, len) = (slopes.len(), row.len() + 1);
@@ -151,7 +161,7 @@ impl Race {
         }
         let steps = self.steps.load(simd);
         for (block, slope) in slopes.iter().enumerate() {
-            let slope = slope.load(simd);
+            let slope = slope.load(simd) * sample_weight;
             let is_felt = slope.abs().simd_gt(NEGLIGIBLE);
             if !is_felt.any_true() {
                 continue;

@@ -1,46 +1,72 @@
-//! Putting columns and targets on one scale as they arrive.
+//! Putting columns on one scale as they arrive.
 
+use numerics::math::pow;
 use numerics::sparse::SparseRow;
 use serde::{Deserialize, Serialize};
 
 /// A column is centred if at least this share of the first rows have it; the rest stay sparse.
 const DENSE_SHARE: f64 = 0.75;
 
-/// After this many rows the choice of centred columns stands.
+/// Up to this row every value is counted, and the choice of centred columns may change.
 const SETTLED: u64 = 1024;
+
+/// After that, one row in this many is counted. A prime, so as not to beat with the data.
+const SAMPLING: u64 = 37;
+
+/// Besides, a sparse column's first few values are counted, and so is any that scales beyond this.
+const YOUTH: f64 = 4.0;
+const OUTLIER: f32 = 12.0;
+
+/// Sparse columns share one gain, as far as that is within this factor of their own. Words keep
+/// their tf-idf weights that way, while a column in other units is still brought into line.
+const LEEWAY: f64 = 3.0;
 
 /// A variance below this share of the mean square is rounding, and the column is constant.
 const ROUNDING: f64 = 1e-13;
 
+/// What is known of a column. Its value `x` is scaled to `(x − centre) · gain`.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 struct Column {
     sum: f64,
     squares: f64,
+    /// The non-zeros counted, or for a centred column the rows.
     count: f64,
+    centre: f64,
+    gain: f64,
+}
+
+/// What the usual row needs of a column, in few bytes.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+struct Quick {
+    /// NaN while the column is young, which makes its values look like outliers; 1 if it is centred.
+    gain: f32,
     /// One more than its position among the centred columns, or 0.
     place: u32,
 }
 
-impl Column {
-    /// The centre, and the reciprocal of the spread around it.
-    #[inline(always)]
-    fn centre_and_gain(&self, rows: f64) -> (f64, f64) {
-        let (centre, count) =
-            if self.place == 0 { (0.0, self.count) } else { (self.sum / rows, rows) };
-        let spread = self.squares - self.sum * centre;
-        (centre, if spread > ROUNDING * self.squares { (count / spread).sqrt() } else { 0.0 })
-    }
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+struct Centred {
+    index: u32,
+    centre: f32,
+    gain: f32,
 }
 
-/// Standardises the columns that most rows have, and divides each other column by the root mean
-/// square of its non-zeros. Learning then does not depend on any column's unit.
+/// Standardises the columns that most rows have, and divides the others by about the root mean
+/// square of their non-zeros. Learning then hardly depends on any column's unit.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Scaler {
     columns: Vec<Column>,
-    centred: Vec<u32>,
+    quick: Vec<Quick>,
+    centred: Vec<Centred>,
+    /// The non-zeros of each centred column among the first rows.
+    presence: Vec<f64>,
     rows: u64,
-    /// The entries of all scaled rows, each of which has a mean square of 1.
+    /// The entries of all scaled rows, each of which has a mean square near 1.
     entries: f64,
+    row_gain: f32,
+    /// The sum of the binary logarithms of the sparse values of counted rows, and their number.
+    pool: (f64, f64),
+    shared_gain: f64,
 }
 
 /// A scaled row, and the memory for making it.
@@ -48,9 +74,6 @@ pub(super) struct Scaler {
 pub(super) struct Scaled {
     indices: Vec<u32>,
     values: Vec<f32>,
-    /// For each entry, the count and the sum of squares whose ratio is its squared gain.
-    counts: Vec<f64>,
-    spreads: Vec<f64>,
     len: usize,
 }
 
@@ -66,117 +89,182 @@ impl Scaled {
     }
 }
 
+#[inline(always)]
+fn is_usual(scaled: f32) -> bool {
+    scaled.abs() <= OUTLIER
+}
+
+impl Column {
+    #[inline]
+    fn observe(&mut self, value: f64) {
+        self.sum += value;
+        self.squares += value * value;
+        self.count += 1.0;
+    }
+
+    /// Bounded, since a held-out value may be of any size.
+    #[inline]
+    fn scale(&self, value: f32) -> f32 {
+        ((f64::from(value) - self.centre) * self.gain).clamp(-1e6, 1e6) as f32
+    }
+}
+
 impl Scaler {
     pub fn widen(&mut self, columns: usize) {
-        self.columns.resize(columns.max(self.columns.len()), Column::default());
+        self.columns.resize(columns, Column::default());
+        self.quick.resize(columns, Quick { gain: f32::NAN, place: 0 });
     }
 
     /// The reciprocal of a scaled row's usual length.
     #[inline(always)]
-    pub fn row_gain(&self) -> f64 {
-        (self.rows as f64 / self.entries).min(1.0).sqrt()
+    pub fn row_gain(&self) -> f32 {
+        self.row_gain
     }
 
     /// A column's value `x` is scaled to `(x − centre) · gain`.
     pub fn centre_and_gain(&self, column: usize) -> (f64, f64) {
-        self.columns[column].centre_and_gain(self.rows as f64)
+        (self.columns[column].centre, self.columns[column].gain)
     }
 
     pub fn centred(&self) -> impl Iterator<Item = usize> {
-        self.centred.iter().map(|&column| column as usize)
+        self.centred.iter().map(|column| column.index as usize)
     }
 
-    /// Scales `row`, after counting it in the statistics if it `is_new`.
+    /// Scales `row`, the centred columns first. One that `is_new` may change the scales beforehand.
     #[inline(always)]
     pub fn scale(&mut self, row: SparseRow<'_>, is_new: bool, scaled: &mut Scaled) {
-        if is_new {
-            if self.rows <= SETTLED && self.rows.is_power_of_two() {
-                self.choose_centred();
-            }
-            self.rows += 1;
+        let is_counted = is_new && (self.rows < SETTLED || self.rows.is_multiple_of(SAMPLING));
+        if is_counted {
+            self.prepare_to_count(row);
         }
         let (dense, room) = (self.centred.len(), self.centred.len() + row.len());
         if scaled.indices.len() < room {
             scaled.indices.resize(room, 0);
             scaled.values.resize(room, 0.0);
-            scaled.counts.resize(room, 0.0);
-            scaled.spreads.resize(room, 0.0);
         }
         let (indices, values) = (&mut scaled.indices[..room], &mut scaled.values[..room]);
-        let (counts, spreads) = (&mut scaled.counts[..room], &mut scaled.spreads[..room]);
-        values[..dense].fill(0.0);
-        let (mut len, novelty) = (dense, f64::from(u8::from(is_new)));
+        for (at, column) in self.centred.iter().enumerate() {
+            (indices[at], values[at]) = (column.index, 0.0);
+        }
+        let (mut len, mut are_usual) = (dense, !is_counted);
         for (index, value) in row.iter() {
-            let (column, counted) = (&mut self.columns[index as usize], novelty * f64::from(value));
-            column.sum += counted;
-            column.squares += counted * counted;
-            column.count += novelty;
-            let is_sparse = column.place == 0;
-            let at = if is_sparse { len } else { column.place as usize - 1 };
-            (indices[at], values[at]) = (index, value);
-            (counts[at], spreads[at]) = (column.count, column.squares);
+            let Quick { gain, place } = self.quick[index as usize];
+            let is_sparse = place == 0;
+            let at =
+                std::hint::select_unpredictable(is_sparse, len, (place as usize).wrapping_sub(1));
+            (indices[at], values[at]) = (index, value * gain);
+            are_usual &= is_usual(value * gain) | !is_sparse;
             len += usize::from(is_sparse);
         }
-        let (rows, share) = (self.rows as f64, 1.0 / self.rows as f64);
-        for (at, &index) in self.centred.iter().enumerate() {
-            let Column { sum, squares, .. } = self.columns[index as usize];
-            let (centre, spread) = (sum * share, squares - sum * sum * share);
-            // Halved, so that the difference of two huge values fits.
-            (indices[at], values[at]) = (index, ((f64::from(values[at]) - centre) / 2.0) as f32);
-            (counts[at], spreads[at]) =
-                (4.0 * rows, if spread > ROUNDING * squares { spread } else { 0.0 });
+        for (at, value) in values[..dense].iter_mut().enumerate() {
+            let quick = (*value - self.centred[at].centre) * self.centred[at].gain;
+            *value = if is_usual(quick) && !is_counted {
+                quick
+            } else {
+                self.centre_slowly(at, *value, is_new)
+            };
         }
-        for ((value, count), &spread) in values[..len].iter_mut().zip(&*counts).zip(&*spreads) {
-            let scaled = f64::from(*value) * (count / spread).sqrt();
-            *value = if spread > 0.0 { scaled as f32 } else { 0.0 };
+        if !are_usual {
+            self.scale_slowly(row, is_new, is_counted, &mut values[dense..len]);
         }
         scaled.len = len;
-        self.entries += novelty * len as f64;
+        if is_new {
+            self.rows += 1;
+            self.entries += len as f64;
+        }
+        if is_counted {
+            self.row_gain = (self.rows as f64 / self.entries).min(1.0).sqrt() as f32;
+        }
+    }
+
+    #[inline(never)]
+    fn prepare_to_count(&mut self, row: SparseRow<'_>) {
+        if self.rows < SETTLED && self.rows.is_power_of_two() {
+            self.choose_centred();
+        }
+        for (index, value) in row.iter() {
+            match self.quick[index as usize].place as usize {
+                // The bits of a float are its logarithm, near enough.
+                0 => {
+                    self.pool = (self.pool.0 + f64::from(value.abs().to_bits()), self.pool.1 + 1.0)
+                }
+                place => self.presence[place - 1] += 1.0,
+            }
+        }
+        let logarithm =
+            (self.pool.0 / self.pool.1.max(1.0) - f64::from(1_f32.to_bits())) / f64::from(1 << 23);
+        self.shared_gain = if self.pool.1 > 0.0 { pow(2.0, -logarithm) } else { 1.0 };
+    }
+
+    #[inline(never)]
+    fn centre_slowly(&mut self, at: usize, value: f32, is_new: bool) -> f32 {
+        let Centred { index, centre, gain } = &mut self.centred[at];
+        let column = &mut self.columns[*index as usize];
+        if is_new {
+            column.observe(value.into());
+            *centre = (column.sum / column.count) as f32;
+            let spread = column.squares - column.sum * column.sum / column.count;
+            let varies = spread > ROUNDING * column.squares;
+            column.centre = (*centre).into();
+            column.gain = if varies { (column.count / spread).sqrt() } else { 0.0 };
+            // Any change in a constant column is an outlier.
+            *gain = if varies { column.gain as f32 } else { f32::MAX };
+        }
+        column.scale(value)
+    }
+
+    /// Goes over the sparse entries again, for those that are to be counted.
+    #[inline(never)]
+    fn scale_slowly(
+        &mut self,
+        row: SparseRow<'_>,
+        is_new: bool,
+        is_counted: bool,
+        scaled: &mut [f32],
+    ) {
+        let mut scaled = scaled.iter_mut();
+        for (index, value) in row.iter() {
+            let quick = &mut self.quick[index as usize];
+            let Some(scaled) = (quick.place == 0).then(|| scaled.next()).flatten() else {
+                continue;
+            };
+            if is_usual(*scaled) && !is_counted {
+                continue;
+            }
+            let column = &mut self.columns[index as usize];
+            if is_new {
+                column.observe(value.into());
+                let own = (column.count / column.squares).sqrt();
+                column.gain = self.shared_gain.max(own / LEEWAY).min(own * LEEWAY);
+                quick.gain = if column.count < YOUTH { f32::NAN } else { column.gain as f32 };
+            }
+            *scaled = column.scale(value);
+        }
     }
 
     #[cold]
     fn choose_centred(&mut self) {
-        self.centred.clear();
+        for (centred, presence) in self.centred.drain(..).zip(self.presence.drain(..)) {
+            let column = &mut self.columns[centred.index as usize];
+            (column.count, column.centre) = (presence, 0.0);
+            column.gain = (presence / column.squares).sqrt();
+            self.quick[centred.index as usize] = Quick { gain: f32::NAN, place: 0 };
+        }
         for (index, column) in (0..).zip(&mut self.columns) {
-            column.place = 0;
             if column.count >= DENSE_SHARE * self.rows as f64 {
-                self.centred.push(index);
-                column.place = self.centred.len() as u32;
+                self.presence.push(std::mem::replace(&mut column.count, self.rows as f64));
+                self.centred.push(Centred { index, centre: 0.0, gain: f32::NAN });
+                self.quick[index as usize] = Quick { gain: 1.0, place: self.centred.len() as u32 };
             }
         }
+        // The columns that were sparse at first may be so no longer.
+        self.pool = (self.pool.0 / self.pool.1.max(1.0), self.pool.1.min(1.0));
     }
 
     pub fn is_sound(&self, columns: usize) -> bool {
-        self.columns.len() == columns
+        (self.columns.len(), self.quick.len()) == (columns, columns)
+            && self.presence.len() == self.centred.len()
             && self.centred().all(|column| column < columns)
-            && self.columns.iter().all(|column| column.place as usize <= self.centred.len())
-    }
-}
-
-/// The running weighted mean and standard deviation of a regression's targets.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-pub(super) struct Moments {
-    pub mean: f64,
-    pub deviation: f64,
-    mass: f64,
-    spread: f64,
-}
-
-impl Moments {
-    /// Leaves targets as they are.
-    pub const UNIT: Self = Self { mean: 0.0, deviation: 1.0, mass: 0.0, spread: 0.0 };
-
-    #[inline]
-    pub fn observe(&mut self, value: f64, weight: f64) {
-        self.mass += weight;
-        let gap = value - self.mean;
-        self.mean += gap * (weight / self.mass);
-        self.spread += weight * gap * (value - self.mean);
-        self.deviation = (self.spread / self.mass).max(0.0).sqrt();
-    }
-
-    #[inline]
-    pub fn standardise(&self, value: f64) -> f64 {
-        if self.deviation > 0.0 { (value - self.mean) / self.deviation } else { 0.0 }
+            && self.quick.iter().all(|column| column.place as usize <= self.centred.len())
     }
 }
