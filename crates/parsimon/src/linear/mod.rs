@@ -23,6 +23,7 @@
 mod census;
 mod classes;
 mod data;
+mod deck;
 mod error;
 mod evaluation;
 mod features;

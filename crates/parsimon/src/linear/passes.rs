@@ -6,7 +6,6 @@
 use std::num::NonZeroU32;
 use std::ops::ControlFlow;
 
-use formats::spill::Order;
 use numerics::random::derive_seed;
 use prox::online::{Estimator, Judge, Visit};
 
@@ -28,8 +27,12 @@ const ROW_COST: u64 = 20;
 
 const MOST_PASSES: u32 = 64;
 
-/// Doubling the passes must leave no more than this share of the loss.
-const WORTHWHILE: f64 = 0.997;
+/// Doubling the passes lets more weights past the penalty, so it must leave no more than this
+/// share of the loss.
+const WORTHWHILE: f64 = 0.985;
+
+/// Up to this many rows, two doublings in a row must fail before the search ends.
+const NOISY_ROWS: u64 = 2000;
 
 const ROWS_PER_REPORT: u64 = 4096;
 
@@ -53,6 +56,12 @@ impl Default for Schedule {
 enum Stop {
     Asked,
     Failed(Error),
+}
+
+impl From<formats::Error> for Stop {
+    fn from(error: formats::Error) -> Self {
+        Self::Failed(error.into())
+    }
 }
 
 pub(super) struct Passes<'a> {
@@ -82,7 +91,7 @@ impl<'a> Passes<'a> {
     }
 
     fn run(&mut self, estimator: &mut Estimator, losses: &mut Losses) -> Result<u32, Stop> {
-        let rows = self.rows.store.len();
+        let rows = self.rows.deck.len();
         let twins = if rows <= FEW_ROWS { FOLDS } else { 1 };
         let work = self.rows.entries * estimator.cost_per_entry() as u64 + ROW_COST * rows;
         let affordable = (BUDGET / (work * u64::from(twins + 1))).min(MOST_PASSES.into()) as u32;
@@ -149,13 +158,16 @@ impl<'a> Passes<'a> {
                     std::mem::swap(twin.judge_mut(), &mut judge);
                 }
             }
-            if best
-                .as_ref()
-                .is_some_and(|(_, best)| judge.best_loss() >= WORTHWHILE * best.best_loss())
-            {
-                break;
+            done = passes;
+            match &best {
+                Some((fewer, best)) if judge.best_loss() >= WORTHWHILE * best.best_loss() => {
+                    // On few rows, one doubling may fail by chance.
+                    if self.rows.deck.len() > NOISY_ROWS || passes > 2 * fewer {
+                        break;
+                    }
+                }
+                _ => best = Some((passes, judge)),
             }
-            (best, done) = (Some((passes, judge)), passes);
         }
         Ok(best)
     }
@@ -168,11 +180,9 @@ impl<'a> Passes<'a> {
         mut losses: Option<&mut Losses>,
         visit: impl Fn(u8) -> Option<Visit>,
     ) -> Result<(), Stop> {
-        let shuffled = |seed| Order::Shuffled { seed: derive_seed(seed, [pass.into()]) };
-        let mut rows =
-            self.rows.store.pass(self.schedule.shuffle.map_or(Order::Original, shuffled));
-        let (mut count, mut unpacker) = (0_u64, Unpacker::default());
-        while let Some((_, packed)) = rows.next_row().map_err(|error| Stop::Failed(error.into()))? {
+        let seed = self.schedule.shuffle.map(|seed| derive_seed(seed, [pass.into()]));
+        let (mut count, mut unpacker, rows) = (0_u64, Unpacker::default(), self.rows);
+        rows.deck.each(seed, |packed| {
             if count.is_multiple_of(ROWS_PER_REPORT) {
                 let learning = |losses: &&mut Losses| Progress::Learning {
                     pass,
@@ -186,9 +196,9 @@ impl<'a> Passes<'a> {
                 }
             }
             count += 1;
-            let Some(visit) = visit(packed::fold(packed)) else { continue };
+            let Some(visit) = visit(packed::fold(packed)) else { return Ok(()) };
             let (row, code, weight) = unpacker.unpack(packed);
-            let Some(target) = self.rows.target(code) else { continue };
+            let Some(target) = self.rows.target(code) else { return Ok(()) };
             let outcome = estimator.learn(row, target, weight, visit);
             if let Some(losses) = &mut losses {
                 self.learnt += 1;
@@ -196,8 +206,8 @@ impl<'a> Passes<'a> {
                     losses.add(outcome, weight);
                 }
             }
-        }
-        Ok(())
+            Ok(())
+        })
     }
 }
 

@@ -2,12 +2,11 @@
 
 use std::ops::ControlFlow;
 
-use formats::spill::{Spill, Store};
-use numerics::random::derive_seed;
 use numerics::sparse::SparseRow;
 use prox::online::Target;
 
 use super::census::Code;
+use super::deck::{Dealer, Deck, OpenDeck};
 use super::packed::pack;
 use super::passes::{FOLDS, Passes};
 use super::{Error, Model, Progress, Result, Schedule};
@@ -15,10 +14,9 @@ use super::{Error, Model, Progress, Result, Schedule};
 /// Collects numbered rows, packed.
 #[derive(Default)]
 pub(super) struct Collector {
-    spill: Spill,
-    rows: u64,
+    deck: OpenDeck,
+    folds: Dealer<{ FOLDS as usize }>,
     entries: u64,
-    first_fold: u64,
     packed: Vec<u8>,
 }
 
@@ -43,31 +41,25 @@ impl From<Target<'_>> for Meaning {
 
 /// Collected rows, and what their codes mean.
 pub(super) struct Collected {
-    pub store: Store,
+    pub deck: Deck,
     pub entries: u64,
     meanings: Vec<Meaning>,
 }
 
 impl Collector {
     pub fn rows(&self) -> u64 {
-        self.rows
+        self.deck.len()
     }
 
     #[inline]
     pub fn push(&mut self, row: SparseRow<'_>, code: Code, weight: f32) -> Result<()> {
-        // Each run of rows covers every fold, from a start that defeats any period in the file.
-        let folds = u64::from(FOLDS);
-        if self.rows.is_multiple_of(folds) {
-            self.first_fold = derive_seed(self.rows, []) % folds;
-        }
-        pack(&mut self.packed, ((self.first_fold + self.rows) % folds) as u8, row, code, weight);
-        self.rows += 1;
+        pack(&mut self.packed, self.folds.next_seat() as u8, row, code, weight);
         self.entries += row.len() as u64;
-        Ok(self.spill.push(SparseRow::default(), &self.packed)?)
+        self.deck.push(&self.packed)
     }
 
     pub fn finish(self, meanings: Vec<Meaning>) -> Result<Collected> {
-        Ok(Collected { store: self.spill.finish()?, entries: self.entries, meanings })
+        Ok(Collected { deck: self.deck.finish()?, entries: self.entries, meanings })
     }
 }
 

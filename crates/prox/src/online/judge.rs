@@ -47,7 +47,7 @@ impl Judge {
     pub(super) fn new(lanes: Lanes, grid: &[Tuning], calibrates: bool) -> Self {
         /// The share of the loss that it is worth to make the penalty `e` times as strong, and to
         /// make the step `e` times as short. A long step wins some comparisons by luck.
-        const PREFERENCES: (f64, f64) = (0.002, 0.004);
+        const PREFERENCES: (f64, f64) = (0.005, 0.004);
         let handicaps = std::array::from_fn(|at| {
             let Tuning { step_size, l1 } = grid[at % grid.len()];
             1.0 - PREFERENCES.0 * ln(l1.clamp(1e-3, 1e3))

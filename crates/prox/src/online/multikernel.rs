@@ -48,7 +48,7 @@ pub struct KernelSettings {
 impl KernelSettings {
     /// Settings for PDA on `dimension` inputs and a target that are roughly standardised.
     pub fn new(dimension: usize) -> Self {
-        let variance = |at: u8| dimension.max(1) as f64 * pow(2.0, 2.0 - 0.6 * f64::from(at));
+        let variance = |at: u8| dimension.max(1) as f64 * pow(2.0, -0.45 * f64::from(at));
         Self {
             method: Method::Pda,
             step_size: 0.5,

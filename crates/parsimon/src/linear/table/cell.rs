@@ -21,18 +21,19 @@ impl Comma {
     /// is the mark of a country that writes decimal commas.
     pub fn of(sample: &[Records], separator: u8) -> Self {
         const ROWS: usize = 1000;
-        let (mut lead, mut has_commas) = (0_i64, false);
+        let (mut lead, mut has_commas, mut has_marks) = (0_i64, false, false);
         for cell in
             sample.iter().flat_map(Records::iter).take(ROWS).flat_map(|record| record.cells())
         {
             if cell.bytes().any(|byte| byte == b',' || byte == b'.') {
                 let [decimal, thousands] = [Self::Decimal, Self::Thousands]
                     .map(|comma| comma.dressed_number(cell).is_some());
+                has_marks |= decimal || thousands;
                 has_commas |= decimal && cell.contains(',');
                 lead += i64::from(decimal) - i64::from(thousands);
             }
         }
-        if has_commas && (lead > 0 || lead == 0 && separator == b';') {
+        if (has_commas || !has_marks) && (lead > 0 || lead == 0 && separator == b';') {
             Self::Decimal
         } else {
             Self::Thousands
@@ -57,8 +58,11 @@ impl Comma {
     fn dressed_number(self, cell: &str) -> Option<f64> {
         let is_dress = |c: char| matches!(c, '$' | '€' | '£' | '¥' | '%') || c.is_whitespace();
         let cell = cell.trim_matches(is_dress);
-        let (sign, cell) = cell.strip_prefix(['-', '−']).map_or((1.0, cell), |rest| (-1.0, rest));
-        let cell = cell.trim_start_matches(is_dress);
+        // Accountants put a negative amount in brackets, or its sign last.
+        let bracketed = || cell.strip_prefix('(')?.strip_suffix(')');
+        let negative = cell.strip_prefix(['-', '−']).or_else(bracketed).or(cell.strip_suffix('-'));
+        let (sign, cell) = negative.map_or((1.0, cell), |rest| (-1.0, rest));
+        let cell = cell.trim_matches(is_dress);
         if !cell.starts_with(|c: char| c.is_ascii_digit()) {
             return None;
         }
@@ -89,6 +93,8 @@ mod tests {
             (Decimal, "0.234", Some(0.234)),
             (Decimal, "1,5e3", Some(1500.0)),
             (Thousands, "-$1,234.50", Some(-1234.5)),
+            (Thousands, "($3.50)", Some(-3.5)),
+            (Thousands, "12-", Some(-12.0)),
             (Thousands, "12%", Some(12.0)),
             (Thousands, "1,5", None),
             (Thousands, "2010-01-02", None),

@@ -84,10 +84,15 @@ impl Profile {
         Self { filled, distinct, numbers, words, has_leading_zeros }
     }
 
-    /// A few words among numbers are mistakes, which reading will name.
+    /// A few words among numbers are mistakes, which reading will name, unless they are levels of a
+    /// short scale such as `1`, `2`, `3+`.
     pub fn is_numeric(&self) -> bool {
         let words = self.filled - self.numbers.len();
-        10 * words <= self.filled || words == 1 && self.filled > 2
+        match words {
+            0 => true,
+            1 => self.filled > 2,
+            _ => 10 * words <= self.filled && self.distinct > ENOUGH_ROWS,
+        }
     }
 
     fn is_whole(&self) -> bool {

@@ -8,6 +8,7 @@ use formats::labelled::{Examples, NamedRow, Names, Novelty};
 use formats::table::{Header, Options, Record, Records, Table, find_column};
 use formats::{Input, Result, quoted, read_ahead};
 use hashbrown::HashMap;
+use unicode_normalization::UnicodeNormalization;
 
 use super::cell::{Comma, is_missing};
 use super::guess::{self, Profile};
@@ -231,7 +232,7 @@ impl TableReader {
     }
 }
 
-/// Folds letter case, and the `.0` that pandas gives the codes of a column with gaps.
+/// Folds letter case, Unicode's variant forms, and the `.0` that pandas gives the codes of a column with gaps.
 #[inline]
 fn write_category(key: &mut Vec<u8>, column: usize, cell: &str) {
     let is_code = |digits: &&str| digits.bytes().all(|byte| byte.is_ascii_digit());
@@ -240,7 +241,7 @@ fn write_category(key: &mut Vec<u8>, column: usize, cell: &str) {
     if cell.is_ascii() {
         key.extend(cell.bytes().map(|byte| byte.to_ascii_lowercase()));
     } else {
-        key.extend_from_slice(cell.to_lowercase().as_bytes());
+        key.extend_from_slice(cell.nfkc().collect::<String>().to_lowercase().as_bytes());
     }
 }
 
