@@ -2,6 +2,7 @@
 
 mod desk;
 mod help;
+mod linear;
 #[cfg(unix)]
 mod manual;
 mod topics;

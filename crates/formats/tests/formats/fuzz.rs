@@ -36,7 +36,7 @@ fn damaged(good: &'static [&'static str]) -> impl Strategy<Value = Vec<u8>> {
 }
 
 /// `read` may assert on what it reads, or fail with a one-line error that names the file.
-fn fuzz(good: &'static [&'static str], read: impl Fn(Input, usize) -> Result<()> + Send) {
+pub fn fuzz(good: &'static [&'static str], read: impl Fn(Input, usize) -> Result<()> + Send) {
     let one_thread = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
     one_thread.install(move || {
         let config =

@@ -4,6 +4,7 @@ mod corpus;
 mod documents;
 mod fuzz;
 mod input;
+mod labelled;
 mod model_file;
 mod output;
 mod spill;

@@ -1,3 +1,4 @@
 //! Tests of whole jobs, through the library.
 
+mod linear;
 mod topics;

@@ -1,5 +1,7 @@
 //! Tests of the online learners.
 
+mod estimator;
+mod multikernel;
 mod published;
 mod textbook;
 
