@@ -46,6 +46,7 @@ pub fn experiments() -> Vec<Experiment> {
     all.push(crate::nonconvex::EXPERIMENT);
 
     // The PDA slides.
+    all.extend(crate::pda::EXPERIMENTS);
     all.push(crate::echo::EXPERIMENT);
 
     all.sort_by_key(|experiment: &Experiment| experiment.work.name());

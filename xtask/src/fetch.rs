@@ -22,9 +22,35 @@ pub struct Download {
 type Set = (&'static str, &'static str, &'static str, &'static [&'static str]);
 
 const UCI: &str = "https://archive.ics.uci.edu/ml/machine-learning-databases/bag-of-words";
+const MNIST: &str = "https://ossci-datasets.s3.amazonaws.com/mnist";
+const RCV1: &str = "https://jmlr.csail.mit.edu/papers/volume5/lewis04a";
 const SETS: &[Set] = &[
     ("nytimes", "topics/nytimes", UCI, &["docword.nytimes.txt.gz", "vocab.nytimes.txt"]),
     ("pubmed", "topics/pubmed", UCI, &["docword.pubmed.txt.gz", "vocab.pubmed.txt"]),
+    (
+        "mnist",
+        "online/mnist",
+        MNIST,
+        &[
+            "train-images-idx3-ubyte.gz",
+            "train-labels-idx1-ubyte.gz",
+            "t10k-images-idx3-ubyte.gz",
+            "t10k-labels-idx1-ubyte.gz",
+        ],
+    ),
+    (
+        "rcv1",
+        "online/rcv1-full",
+        RCV1,
+        &[
+            "a08-topic-qrels/rcv1-v2.topics.qrels.gz",
+            "a13-vector-files/lyrl2004_vectors_train.dat.gz",
+            "a13-vector-files/lyrl2004_vectors_test_pt0.dat.gz",
+            "a13-vector-files/lyrl2004_vectors_test_pt1.dat.gz",
+            "a13-vector-files/lyrl2004_vectors_test_pt2.dat.gz",
+            "a13-vector-files/lyrl2004_vectors_test_pt3.dat.gz",
+        ],
+    ),
 ];
 
 /// What to download, and where to.

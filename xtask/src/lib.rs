@@ -12,6 +12,7 @@ pub mod fetch;
 mod findings;
 pub mod gsopt;
 mod nonconvex;
+mod pda;
 pub mod reproduce;
 pub mod snapshots;
 pub mod test;
