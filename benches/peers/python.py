@@ -12,10 +12,10 @@ from typing import Any
 import measure
 
 # isort: split
-import dask.bag
+import dask.array
 import numpy as np
 import scipy.sparse
-from distributed import Client, LocalCluster
+from distributed import Client
 from exchange import duration, folder_of, seconds_per_call
 from sklearn.decomposition import LatentDirichletAllocation
 from sklearn.linear_model import SGDClassifier, SGDRegressor
@@ -152,37 +152,42 @@ def lda_rows(folder: Path, train: Any) -> Iterator[Row]:
         yield [folder.name, name, duration(seconds), f"{lpp:.3f}", f"{npmi:.3f}"]
 
 
-def cluster_row(folder: Path, counts: Any, topics: int) -> Row:
-    """The cost of a round on two workers, and the corpus whose rounds would repay it."""
-    alone, passes, ends = parsimon.LDA(topics, max_iter=3), 3, []
-    per_document = measure.cpu_seconds(partial(alone.fit, counts)) / passes / counts.shape[0]
-    loopback = {"host": "127.0.0.1", "protocol": "tcp://", "dashboard_address": None}
-    with LocalCluster(n_workers=2, threads_per_worker=1, **loopback) as cluster, Client(cluster):
-        bag = dask.bag.from_sequence(read_pairs(folder / "train.ldac.gz"), npartitions=2)
-        lda = parsimon.LDA(topics, max_iter=passes)
-        parsimon.distributed.fit(lda, bag, callback=lambda *_: ends.append(time.perf_counter()))
-    sent, returned = (
-        len(pickle.dumps(part)) for part in (alone._model, alone.statistics(counts[::32]))
-    )
-    per_round = float(np.diff(ends).min())
-    # Two workers save half the time of a round's documents, and a pass has 16 rounds.
-    pays_from = 16 * per_round / (per_document / 2)
-    sizes = [f"{size / 1e6:.1f} MB" for size in (sent, returned)]
-    return [topics, *sizes, duration(per_round), duration(per_document), f"{pays_from:,.0f}"]
+def cluster_row(client: Any, counts: Any, topics: int) -> Row:
+    """What a round costs beyond its documents, and the corpus whose rounds would repay that."""
+    alone, passes, rounds, clocks = parsimon.LDA(topics, max_iter=2), 2, 16, []
+    per_pass = measure.cpu_seconds(partial(alone.fit, counts)) / passes
+
+    def read_clocks(done: int, planned: int) -> None:
+        if done in (planned - rounds, planned):
+            clocks.append(time.process_time() + sum(client.run(time.process_time).values()))
+
+    halves = dask.array.from_array(counts, chunks=(counts.shape[0] // 2 + 1, -1), asarray=False)
+    parsimon.distributed.fit(parsimon.LDA(topics, max_iter=passes), halves, callback=read_clocks)
+    messages = alone._model, alone.statistics(counts[:: 2 * rounds])
+    sizes = [f"{len(pickle.dumps(message)) / 1e6:.1f} MB" for message in messages]
+    extra, per_document = clocks[1] - clocks[0] - per_pass, per_pass / counts.shape[0]
+    # Two workers save half the time of the documents.
+    pays_from = extra / (per_document / 2)
+    return [topics, *sizes, duration(extra / rounds), duration(per_document), f"{pays_from:,.0f}"]
+
+
+def print_cluster_table(counts: Any) -> None:
+    """Two worker processes on this machine."""
+    header = ["Topics", "Model", "Statistics", "A round", "A document", "Pays from"]
+    loopback = {"host": "127.0.0.1", "protocol": "tcp://", "dashboard_address": "127.0.0.1:0"}
+    with Client(n_workers=2, threads_per_worker=1, **loopback) as client:
+        measure.print_table(header, (cluster_row(client, counts, topics) for topics in (10, 100)))
 
 
 def main() -> None:
     """Prints the tables."""
-    corpora = measure.data_folder(__doc__) / "topics"
-    news = read_counts(corpora / "20ng", "train")
+    folder = measure.data_folder(__doc__) / "topics/20ng"
+    news = read_counts(folder, "train")
     measure.print_table(["Call", "Rust", "Python", "Extra"], whole_array_rows(news))
     measure.print_table(["Rust", "Python", "Difference", "An empty block"], [block_row()])
     measure.print_table(["Model", "Row", "scikit-learn", "Parsimon", "Ratio"], one_row_rows(news))
-    folders = [corpora / name for name in ("20ng", "ohsumed")]
-    rows = (row for folder in folders for row in lda_rows(folder, read_counts(folder, "train")))
-    measure.print_table(["Corpus", "Tool", "`fit`", "LPP", "NPMI"], rows)
-    header = ["Topics", "Model", "Statistics", "A round", "A document", "Pays from"]
-    measure.print_table(header, (cluster_row(corpora / "20ng", news, k) for k in (10, 100)))
+    measure.print_table(["Corpus", "Tool", "`fit`", "LPP", "NPMI"], lda_rows(folder, news))
+    print_cluster_table(news)
 
 
 if __name__ == "__main__":

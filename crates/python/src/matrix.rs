@@ -7,6 +7,7 @@ use numerics::sparse::{SparseRow, SparseRows};
 use numpy::ndarray::ArrayView2;
 use numpy::prelude::*;
 use numpy::{Element, PyArray2, PyArrayDyn, PyReadonlyArray2, PyUntypedArray};
+use parsimon::linear::Predictor;
 use pyo3::intern;
 use pyo3::prelude::*;
 
@@ -41,13 +42,29 @@ trait Entries: Send + Sync {
     fn push_with_zeros(&self, row: usize, width: usize, into: &mut SparseRows) -> Option<()> {
         self.push(row, width, into)
     }
+
+    /// Scores `row` where it lies, which costs far less than a copy.
+    /// Returns whether the scores stand: the row may turn out to be unsorted or broken.
+    fn score(&self, _row: usize, _width: usize, _: &Predictor<'_>, _: &mut [f64]) -> bool {
+        false
+    }
 }
 
-trait Value: Element + AsPrimitive<f32> {}
-impl<T: Element + AsPrimitive<f32>> Value for T {}
+trait Value: Element + AsPrimitive<f32> {
+    const IS_INTEGER: bool = true;
+}
+impl Value for u8 {}
+impl Value for i32 {}
+impl Value for i64 {}
+impl Value for f32 {
+    const IS_INTEGER: bool = false;
+}
+impl Value for f64 {
+    const IS_INTEGER: bool = false;
+}
 
-trait Index: Element + AsPrimitive<usize> {}
-impl<T: Element + AsPrimitive<usize>> Index for T {}
+trait Index: Element + Ord + AsPrimitive<usize> {}
+impl<T: Element + Ord + AsPrimitive<usize>> Index for T {}
 
 impl<T: Value> Held for PyReadonlyArray2<'_, T> {
     fn entries(&self) -> Box<dyn Entries + '_> {
@@ -87,10 +104,28 @@ impl<I: Index, T: Value> Held for Csr<Reals<'_, I>, Reals<'_, T>> {
     }
 }
 
-impl<I: Index, T: Value> Entries for Csr<&[I], &[T]> {
-    fn push(&self, row: usize, width: usize, into: &mut SparseRows) -> Option<()> {
+impl<I: Index, T> Csr<&[I], &[T]> {
+    fn row(&self, row: usize) -> Option<(&[I], &[T])> {
         let span = self.0.get(row)?.as_()..self.0.get(row + 1)?.as_();
-        let (columns, values) = (self.1.get(span.clone())?, self.2.get(span)?);
+        Some((self.1.get(span.clone())?, self.2.get(span)?))
+    }
+}
+
+impl<I: Index, T: Value> Entries for Csr<&[I], &[T]> {
+    fn score(&self, row: usize, width: usize, by: &Predictor<'_>, scores: &mut [f64]) -> bool {
+        let Some((columns, values)) = self.row(row) else { return false };
+        let entries = columns.iter().zip(values);
+        by.scores(entries.map(|(column, value)| (column.as_() as u32, value.as_())), scores);
+        // Folds without an early exit use vectors.
+        let pairs = columns.iter().zip(columns.get(1..).unwrap_or_default());
+        pairs.fold(true, |all, (first, second)| all & (first < second))
+            && columns.first().into_iter().chain(columns.last()).all(|end| end.as_() < width)
+            && (T::IS_INTEGER
+                || values.iter().fold(true, |all, value| all & value.as_().is_finite()))
+    }
+
+    fn push(&self, row: usize, width: usize, into: &mut SparseRows) -> Option<()> {
+        let (columns, values) = self.row(row)?;
         let is_inside = columns.iter().fold(true, |all, column| all & (column.as_() < width));
         is_inside.then(|| {
             let values = values.iter().map(|value| value.as_());
@@ -172,18 +207,25 @@ impl Rows<'_> {
         Ok(())
     }
 
-    /// Shows `visit` each of `rows` with its number. Zeros may be among its entries.
-    pub fn for_each(
+    /// The entries of `row`, among which there may be zeros.
+    pub fn read<'s>(&self, row: usize, scratch: &'s mut SparseRows) -> Result<SparseRow<'s>> {
+        scratch.clear();
+        let pushed = self.entries.push_with_zeros(row, self.width, scratch);
+        check(row, pushed.map(|()| scratch.entries()))
+    }
+
+    /// Overwrites `scores` with those of `row`.
+    pub fn score(
         &self,
-        rows: impl IntoIterator<Item = usize>,
-        mut visit: impl FnMut(usize, SparseRow<'_>) -> Result<()>,
+        row: usize,
+        by: &Predictor<'_>,
+        scores: &mut [f64],
+        scratch: &mut SparseRows,
     ) -> Result<()> {
-        let mut scratch = SparseRows::new();
-        rows.into_iter().try_for_each(|row| {
-            scratch.clear();
-            let pushed = self.entries.push_with_zeros(row, self.width, &mut scratch);
-            visit(row, check(row, pushed.map(|()| scratch.entries()))?)
-        })
+        if !self.entries.score(row, self.width, by, scores) {
+            by.scores(self.read(row, scratch)?.iter(), scores);
+        }
+        Ok(())
     }
 
     /// The rows in order, `size` at a time.

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import scipy.sparse
-from helpers import assert_interruptible, command, every_layout, unpickled
+from helpers import assert_interruptible, command, every_layout, unpickled, untidy_csr
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.datasets import dump_svmlight_file
 from sklearn.model_selection import GridSearchCV
@@ -45,6 +45,15 @@ def test_row_by_row_equals_one_call_across_a_pickle(form: Any) -> None:
         by_row.partial_fit(form(X[[row]]), [CLASSES[row]], classes=["a", "b", "c"])
     assert_array_equal(by_row.coef_, whole.coef_)
     assert_array_equal(by_row.predict_proba(X[:1]), whole.predict_proba(X)[:1])
+
+
+@pytest.mark.parametrize("form", [scipy.sparse.csr_array, untidy_csr, np.asfortranarray])
+def test_many_rows_score_as_each_does_alone(form: Any) -> None:
+    model = OnlineClassifier(max_iter=1).fit(X, CLASSES)
+    alone = np.vstack([model.decision_function(row[None]) for row in X])
+    assert_array_equal(model.decision_function(form(X)), alone)
+    with pytest.raises(ValueError, match="row 400 contains NaN"):
+        model.predict(form(np.r_[X, X[:1] * np.nan]))
 
 
 def test_a_grid_search_tunes_a_pipeline() -> None:

@@ -107,13 +107,16 @@ class OnlineLinear(BaseEstimator):
             check_is_fitted(self)
         return self._model
 
-    def _is_plain(self, X: Matrix) -> bool:
-        """Whether the native checks suffice. scikit-learn's take far longer than learning a row."""
+    def _is_plain(self, X: Matrix, most_rows: float = 1) -> bool:
+        """Whether the native checks suffice. scikit-learn's take far longer than learning a row.
+
+        The native ones find a bad row only on reaching it, too late for a batch to teach nothing.
+        """
         return (
             type(X) in _PLAIN_TYPES
             and len(shape := X.shape) == 2
             and shape[1] == self.n_features_in_
-            and shape[0] == 1
+            and 0 < shape[0] <= most_rows
             and X.dtype.kind in "fiub"
             and "feature_names_in_" not in self.__dict__
         )
@@ -139,7 +142,7 @@ class OnlineLinear(BaseEstimator):
 
     def _predict(self, X: Matrix, answer: str) -> Floats:
         model = self._fitted
-        if not self._is_plain(X):
+        if not self._is_plain(X, np.inf):
             X = self._validate(X, reset=False, ensure_all_finite=False)
         return model.predict(X, answer, as_threads(self.n_jobs))
 

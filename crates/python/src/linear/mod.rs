@@ -4,18 +4,17 @@ mod options;
 mod samples;
 
 use std::num::NonZeroU32;
-use std::ops::Range;
 use std::path::PathBuf;
 
-use numerics::sparse::SparseRow;
-use parsimon::linear::{Model, Schedule, Task, TrainingSet};
+use numerics::sparse::SparseRows;
+use parsimon::linear::{Model, Predictor, Schedule, Task, TrainingSet};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use rayon::prelude::*;
 
 use self::samples::{PIECE, Samples};
 use crate::arrays::{Array, Reals, field, shaped};
-use crate::error::{Result, choose};
+use crate::error::{Error, Result, choose};
 use crate::matrix::Matrix;
 use crate::pickle::{Reduced, reduce};
 use crate::threads;
@@ -124,43 +123,37 @@ impl LinearModel {
             ("class", (Answer::Class, 1)),
         ];
         let (answer, width) = choose("answer", answer, &answers)?;
-        let fill =
-            |span: Range<usize>, out: &mut [f64], score: &dyn Fn(SparseRow<'_>, &mut [f64])| {
-                let (mut scores, mut chances) = (vec![0.0; model.outputs()], Vec::new());
-                rows.for_each(span.clone(), |number, row| {
-                    let out = &mut out[(number - span.start) * width..][..width];
-                    score(row, &mut scores);
-                    match answer {
-                        Answer::Scores => out.copy_from_slice(&scores),
-                        Answer::Class => out[0] = Task::best_class(&scores) as f64,
-                        Answer::Probabilities => {
-                            model.task().probabilities(&scores, &mut chances);
-                            out.copy_from_slice(&chances);
-                        }
+        let fill = |first: usize, out: &mut [f64], predictor: Option<&Predictor<'_>>| {
+            let (mut scores, mut chances) = (vec![0.0; model.outputs()], Vec::new());
+            let mut scratch = SparseRows::new();
+            for (row, out) in (first..).zip(out.chunks_mut(width)) {
+                match predictor {
+                    Some(predictor) => rows.score(row, predictor, &mut scores, &mut scratch)?,
+                    None => model.scores(rows.read(row, &mut scratch)?.iter(), &mut scores),
+                }
+                match answer {
+                    Answer::Scores => out.copy_from_slice(&scores),
+                    Answer::Class => out[0] = Task::best_class(&scores) as f64,
+                    Answer::Probabilities => {
+                        model.task().probabilities(&scores, &mut chances);
+                        out.copy_from_slice(&chances);
                     }
-                    Ok(())
-                })
-            };
+                }
+            }
+            Ok::<(), Error>(())
+        };
         let mut all = vec![0.0; rows.height * width];
+        // A few rows repay neither a predictor's table of weights nor the threads.
         if rows.height <= PIECE {
-            py.detach(|| {
-                fill(0..rows.height, &mut all, &|row, scores| model.scores(row.iter(), scores))
-            })?;
+            py.detach(|| fill(0, &mut all, None))?;
         } else {
-            threads::run_fed(
-                py,
-                threads,
-                &watch,
-                || (),
-                || {
-                    let predictor = model.predictor();
-                    let pieces = all.par_chunks_mut(PIECE * width).enumerate();
-                    pieces.filter(|_| watch.flow().is_continue()).try_for_each(|(number, out)| {
-                        let span = number * PIECE..number * PIECE + out.len() / width;
-                        fill(span, out, &|row, scores| predictor.scores(row.iter(), scores))
-                    })
-                },
-            )??;
+            let job = || {
+                let predictor = model.predictor();
+                let pieces = all.par_chunks_mut(PIECE * width).enumerate();
+                let pieces = pieces.filter(|_| watch.flow().is_continue());
+                pieces.try_for_each(|(number, out)| fill(number * PIECE, out, Some(&predictor)))
+            };
+            threads::run_fed(py, threads, &watch, || (), job)??;
         }
         Ok(shaped(py, all, &[rows.height, width])?)
     }

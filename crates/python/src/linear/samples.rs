@@ -1,6 +1,6 @@
 //! Rows with their targets and weights.
 
-use numerics::sparse::SparseRow;
+use numerics::sparse::{SparseRow, SparseRows};
 use parsimon::linear::{self, Model, Target, Task};
 
 use crate::arrays::Reals;
@@ -51,10 +51,11 @@ impl<'a> Samples<'a> {
         watch: &Watch,
         mut visit: impl FnMut(SparseRow<'_>, Target<'_>, f64) -> linear::Result<()>,
     ) -> Result<()> {
-        let mut labels = Vec::new();
-        let rows = (0..self.rows.height)
+        let (mut labels, mut scratch) = (Vec::new(), SparseRows::new());
+        let mut rows = (0..self.rows.height)
             .take_while(|row| row % PIECE < PIECE - 1 || watch.poll().is_continue());
-        self.rows.for_each(rows, |number, row| {
+        rows.try_for_each(|number| {
+            let row = self.rows.read(number, &mut scratch)?;
             let given = &self.targets[number * self.per_row..][..self.per_row];
             let target = match self.task {
                 Task::Regression => Target::Value(given[0]),
