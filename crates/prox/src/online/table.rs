@@ -106,19 +106,25 @@ impl Table {
         let cells: &[Cell<N, W>] = self.numbers.as_chunks::<W>().0.as_chunks().0;
         let (constant, cells) = (&cells[group.index], &cells[group.of..]);
         let cell = |index: u32| &cells[index as usize * group.of + group.index];
-        // Two running sums hide the latency of addition.
-        let zero = ([0.0; W], 0.0);
-        let (mut even, mut odd) = (add(zero, constant, intercept, &weight), zero);
+        // Even and odd entries have their own sums, so that one output fills a vector too.
+        let (mut scores, mut squares) = ([[0.0; W]; 2], [intercept * intercept, 0.0]);
+        add(&mut scores[0], constant, intercept, &weight);
         let (indices, last_index) = row.indices.as_chunks::<2>();
         let (values, last_value) = row.values.as_chunks::<2>();
         for (indices, values) in indices.iter().zip(values) {
-            even = add(even, cell(indices[0]), f64::from(values[0]), &weight);
-            odd = add(odd, cell(indices[1]), f64::from(values[1]), &weight);
+            let (cells, values) = (indices.map(cell), values.map(f64::from));
+            for side in 0..2 {
+                add(&mut scores[side], cells[side], values[side], &weight);
+                squares[side] += values[side] * values[side];
+            }
         }
-        if let ([index], [value]) = (last_index, last_value) {
-            even = add(even, cell(*index), f64::from(*value), &weight);
+        // Storing the sums shows the compiler which of them belong in one vector.
+        let (mut scores, mut squares) = std::hint::black_box((scores, squares));
+        if let (&[index], &[value]) = (last_index, last_value) {
+            add(&mut scores[0], cell(index), value.into(), &weight);
+            squares[0] += f64::from(value) * f64::from(value);
         }
-        (from_fn(|lane| even.0[lane] + odd.0[lane]), even.1 + odd.1)
+        (from_fn(|lane| scores[0][lane] + scores[1][lane]), squares[0] + squares[1])
     }
 
     /// Gives each output of the group the gradient `multipliers[output] · row`.
@@ -151,18 +157,17 @@ impl Table {
     }
 }
 
-/// Adds one feature to the scores and to the squared norm.
+/// Adds one feature to the scores.
 #[inline(always)]
 fn add<const N: usize, const W: usize>(
-    (mut scores, squares): ([f64; W], f64),
+    scores: &mut [f64; W],
     cell: &Cell<N, W>,
     value: f64,
     weight: &impl Fn([f64; N]) -> f64,
-) -> ([f64; W], f64) {
+) {
     for (lane, score) in scores.iter_mut().enumerate() {
         *score += value * weight(from_fn(|part| cell[part][lane]));
     }
-    (scores, squares + value * value)
 }
 
 #[inline(always)]
