@@ -16,9 +16,9 @@ pub(super) const EXPERIMENT: Experiment = Experiment {
     run,
 };
 
-/// Each method with the thresholds that tuning searches. APFBS pays its threshold at every sample.
+/// Each method with the thresholds that tuning searches: from the published one to 100 times it.
 const ROSTER: [(&str, Method, (f64, f64)); 2] =
-    [("PDA", Method::Pda, (2e-5, 5e-4)), ("APFBS", Method::Apfbs, (3e-8, 1e-6))];
+    [("PDA", Method::Pda, (1e-6, 1e-4)), ("APFBS", Method::Apfbs, (1e-8, 1e-6))];
 
 const NOISE_DEVIATION: f64 = 0.01;
 const TEST_POINTS: usize = 500;
