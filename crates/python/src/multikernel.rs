@@ -74,9 +74,7 @@ impl KernelModel {
     #[staticmethod]
     fn create(estimator: &Bound<'_, PyAny>, rows: Reals<'_>, targets: Reals<'_>) -> Result<Self> {
         let [_, width] = rows.matrix_shape("X")?;
-        let mut usual = KernelSettings::new(width);
-        // Kernels wider than the data are nearly constant, and take most of each step.
-        usual.variances.retain(|&variance| variance <= width as f64);
+        let usual = KernelSettings::new(width);
         let variances = field::<Option<Reals>>(estimator, "variances")?;
         let settings = KernelSettings {
             method: field::<String>(estimator, "method")?.parse().map_err(invalid)?,
