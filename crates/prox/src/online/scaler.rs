@@ -262,9 +262,13 @@ impl Scaler {
     }
 
     pub fn is_sound(&self, columns: usize) -> bool {
+        let is_in_place = |(index, quick): (usize, &Quick)| {
+            let listed = |at: usize| self.centred.get(at).map(|column| column.index as usize);
+            quick.place == 0 || listed(quick.place as usize - 1) == Some(index)
+        };
         (self.columns.len(), self.quick.len()) == (columns, columns)
             && self.presence.len() == self.centred.len()
             && self.centred().all(|column| column < columns)
-            && self.quick.iter().all(|column| column.place as usize <= self.centred.len())
+            && self.quick.iter().enumerate().all(is_in_place)
     }
 }
