@@ -50,7 +50,7 @@ pub(crate) fn stream_batch_size(seen: u64, documents: u64, entries: u64, topics:
 
 /// A larger corpus needs fewer passes, since its later documents do the work of another pass.
 pub(crate) fn passes(census: &Census) -> usize {
-    (24.0 * pow(census.documents() as f64 / 20_000.0, -0.4)).clamp(3.0, 100.0).round() as usize
+    (16.0 * pow(census.documents() as f64 / 20_000.0, -0.4)).clamp(3.0, 100.0).round() as usize
 }
 
 /// A term's row is the mean of its latest shares. This says how many tokens that mean covers.
