@@ -47,6 +47,28 @@ pub fn flat_mut(blocks: &mut [Block]) -> &mut [f32] {
     bytemuck::must_cast_slice_mut(blocks)
 }
 
+/// Rows of a large matrix are read in no order, and with small pages each read misses the
+/// processor's table of pages.
+fn ask_for_huge_pages<T>(memory: &mut [T]) {
+    #[cfg(target_os = "linux")]
+    {
+        const HUGE_PAGE: usize = 1 << 21;
+        let start = memory.as_mut_ptr().cast::<u8>();
+        let skipped = start.align_offset(HUGE_PAGE);
+        let length = size_of_val(memory).saturating_sub(skipped) / HUGE_PAGE * HUGE_PAGE;
+        if length > 0 {
+            #[allow(unsafe_code)]
+            // SAFETY: the range lies within `memory`, and this advice changes no value. A refusal
+            // only leaves the pages small.
+            unsafe {
+                libc::madvise(start.add(skipped).cast(), length, libc::MADV_HUGEPAGE);
+            }
+        }
+    }
+    #[cfg(not(target_os = "linux"))]
+    let _ = memory;
+}
+
 /// A row-major matrix whose rows are padded to whole blocks.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct BlockMatrix {
@@ -58,7 +80,9 @@ pub struct BlockMatrix {
 impl BlockMatrix {
     /// A matrix of zeros.
     pub fn zeros(rows: usize, columns: usize) -> Self {
-        Self { blocks: vec![Block::ZERO; rows * blocks_for(columns)], rows, columns }
+        let mut matrix = Self::default();
+        matrix.reshape(rows, columns);
+        matrix
     }
 
     /// Changes the shape, reusing the memory. With the same columns, rows that stay keep their
@@ -67,6 +91,8 @@ impl BlockMatrix {
     pub fn reshape(&mut self, rows: usize, columns: usize) {
         let needed = rows * blocks_for(columns);
         if self.blocks.len() < needed {
+            self.blocks.reserve(needed - self.blocks.len());
+            ask_for_huge_pages(self.blocks.spare_capacity_mut());
             self.blocks.resize(needed, Block::ZERO);
         }
         (self.rows, self.columns) = (rows, columns);
