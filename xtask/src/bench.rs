@@ -5,7 +5,7 @@ use std::process::Command;
 
 use crate::{wheel, workspace};
 
-const AREAS: [&str; 6] = ["gsopt", "topics", "linear", "echo", "optimisation", PYTHON];
+const AREAS: [&str; 7] = ["gsopt", "learners", "topics", "linear", "echo", "optimisation", PYTHON];
 /// The one area with no criterion benchmarks, and whose peer script needs the wheel.
 const PYTHON: &str = "python";
 
