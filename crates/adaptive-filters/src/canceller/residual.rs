@@ -22,34 +22,34 @@ const CUES: usize = 4;
 const JUDGED: std::ops::Range<usize> = 4..224;
 
 /// What remains of the slow decay after a block.
-const TAIL_MEMORY: f32 = 0.82;
+const TAIL_MEMORY: f32 = 0.8;
 /// The cues' weights at first, and their range.
-const FIRST_ECHO_SHARE: f32 = 0.12;
-const FIRST_TAIL_SHARE: f32 = 0.003;
-const FIRST_MEAN_SHARE: f32 = 0.0025;
-const FIRST_ENVELOPE_SHARE: f32 = 0.4;
+const FIRST_ECHO_SHARE: f32 = 0.13;
+const FIRST_TAIL_SHARE: f32 = 0.0025;
+const FIRST_MEAN_SHARE: f32 = 0.0021;
+const FIRST_ENVELOPE_SHARE: f32 = 0.29;
 const LEAST_SHARE: f32 = 1e-5;
 const MOST_SHARE: f32 = 3.0;
 /// How fast they learn while the far end talks alone, and while the near end talks.
-const SHARE_STEP: f32 = 0.45;
-const SHARE_STEP_TALKING: f32 = 0.001;
+const SHARE_STEP: f32 = 0.4;
+const SHARE_STEP_TALKING: f32 = 0.0012;
 /// An error counts as at most this many times the model, since it may be a voice.
 const SURPRISE_LIMIT: f32 = 2.0;
 /// The share of the precise filter's own uncertainty that counts as echo.
-const MISSED_WEIGHT: f32 = 0.11;
+const MISSED_WEIGHT: f32 = 0.17;
 /// The share of the envelope that counts as echo while the agile filter is the better one.
-const AGILITY_WEIGHT: f32 = 0.28;
+const AGILITY_WEIGHT: f32 = 0.23;
 /// Above this opposition the path has changed, and this many times the unexplained error is echo.
-const ALARM_THRESHOLD: f32 = 0.23;
-const ALARM_GAIN: f32 = 3.5;
+const ALARM_THRESHOLD: f32 = 0.2;
+const ALARM_GAIN: f32 = 3.3;
 /// What remains of that alarm after a block.
-const ALARM_MEMORY: f32 = 0.85;
+const ALARM_MEMORY: f32 = 0.77;
 /// An error below this many times the model adds little to the excess.
-const EXCESS_KNEE: f32 = 5.0;
+const EXCESS_KNEE: f32 = 10.0;
 /// A bin has a say in the opposition if its predicted echo is above this share of its error.
-const TELLING_SHARE: f32 = 0.1;
+const TELLING_SHARE: f32 = 0.087;
 /// Shrinks an opposition that rests on few bins.
-const OPPOSITION_DOUBT: f32 = 0.6;
+const OPPOSITION_DOUBT: f32 = 0.29;
 
 /// The model of sixteen bins.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]

@@ -21,17 +21,17 @@ use crate::spectrum::{Bins, Complex, width_for};
 use crate::transform::Transform;
 
 /// By how much the residual echo is overstated while the near end talks, and while it does not.
-const ECHO_WEIGHT_TALKING: f32 = 0.8;
-const ECHO_WEIGHT_ALONE: f32 = 200.0;
+const ECHO_WEIGHT_TALKING: f32 = 0.92;
+const ECHO_WEIGHT_ALONE: f32 = 350.0;
 /// The same for the background noise.
-const NOISE_WEIGHT_TALKING: f32 = 2.0;
-const NOISE_WEIGHT_ALONE: f32 = 16.0;
+const NOISE_WEIGHT_TALKING: f32 = 2.1;
+const NOISE_WEIGHT_ALONE: f32 = 39.0;
 /// The ratio of the echo weights at full and at no strength.
 const STRENGTH_RANGE: f32 = 400.0;
 /// The share of the near end's estimated power that comes from the frame before.
-const NEAR_MEMORY: f32 = 0.4;
+const NEAR_MEMORY: f32 = 0.45;
 /// The share of a bin's new power that is taken from its two neighbours.
-const NEIGHBOUR_SHARE: f32 = 0.1;
+const NEIGHBOUR_SHARE: f32 = 0.098;
 /// From this activity on, a pause is treated as talk, which protects the next syllable.
 const ACTIVITY_THRESHOLD: f32 = 0.15;
 /// At the default strength, the background keeps this share of its power during playback.

@@ -10,27 +10,27 @@ use super::signal::TINY;
 
 /// The chances that talk starts and that it stops, in a block.
 const ONSET: f32 = 0.014;
-const OFFSET: f32 = 0.025;
+const OFFSET: f32 = 0.03;
 /// The log odds of talk for each unit of excess above its threshold.
-const EXCESS_WEIGHT: f32 = 3.5;
-const EXCESS_THRESHOLD: f32 = 0.15;
+const EXCESS_WEIGHT: f32 = 5.5;
+const EXCESS_THRESHOLD: f32 = 0.13;
 /// The log odds for talk if there has been nothing else lately, and against it if there was none.
-const ACTIVITY_WEIGHT: f32 = 0.6;
+const ACTIVITY_WEIGHT: f32 = 0.41;
 /// The log odds against talk when the agile filter is the better one.
-const AGILITY_EVIDENCE: f32 = 0.55;
+const AGILITY_EVIDENCE: f32 = 1.2;
 /// The log odds against talk for each factor of e by which the error is below this share of the
 /// echo, up to a limit.
-const FAINT_WEIGHT: f32 = 0.16;
+const FAINT_WEIGHT: f32 = 0.083;
 const FAINT_THRESHOLD: f32 = 0.18;
-const FAINT_LIMIT: f32 = 2.8;
+const FAINT_LIMIT: f32 = 2.1;
 /// Blocks overlap, so one block's log odds are limited: for talk, and against it.
-const FOR_LIMIT: f32 = 3.3;
-const AGAINST_LIMIT: f32 = 1.5;
+const FOR_LIMIT: f32 = 3.7;
+const AGAINST_LIMIT: f32 = 1.7;
 /// The log odds against talk at an opposition of 1, which no limit holds back.
-const OPPOSITION_WEIGHT: f32 = 90.0;
+const OPPOSITION_WEIGHT: f32 = 73.0;
 /// What remains of the opposition and of the activity after a block.
-const OPPOSITION_MEMORY: f32 = 0.4;
-const ACTIVITY_MEMORY: f32 = 0.99;
+const OPPOSITION_MEMORY: f32 = 0.51;
+const ACTIVITY_MEMORY: f32 = 0.9915;
 
 /// What a block shows, in means over the bins that carry speech.
 pub(super) struct Signs {
