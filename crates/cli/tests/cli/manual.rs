@@ -59,6 +59,7 @@ fn every_shell_example_runs() {
         let desk = Desk::new();
         add_documents(&desk);
         crate::linear::add_examples(&desk);
+        crate::echo::record_call(&desk);
         for example in page {
             desk.shell(&example).ok();
             count += 1;

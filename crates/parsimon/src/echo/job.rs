@@ -1,7 +1,7 @@
 //! The loop from files through the canceller to a file.
 
 use std::ops::ControlFlow;
-use std::path::{self, PathBuf};
+use std::path::PathBuf;
 
 use adaptive_filters::{Canceller, Mode, Settings};
 use formats::audio::{Format, Reader, Writer};
@@ -149,21 +149,9 @@ impl Job {
             )
             .into());
         }
-        // Neither output need exist yet, so only their folders can be resolved.
-        let place = |file: &PathBuf| {
-            let file = file.canonicalize().or_else(|_| path::absolute(file)).ok()?;
-            Some(file.parent()?.canonicalize().ok()?.join(file.file_name()?))
-        };
-        match &self.report {
-            Some(report) if place(report).is_some() && place(report) == place(&self.output) => {
-                Err(formats::Error::invalid(
-                    report,
-                    "this is also the audio output; choose another name",
-                )
-                .into())
-            }
-            _ => Ok(()),
-        }
+        let outputs: Vec<_> =
+            self.report.iter().chain([&self.output]).map(PathBuf::as_path).collect();
+        Ok(Output::check_all(&outputs, &[&self.far, &self.microphone])?)
     }
 
     /// A canceller for these files. What it refuses of a file is blamed on that file.
