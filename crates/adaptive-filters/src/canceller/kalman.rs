@@ -119,6 +119,21 @@ impl Kalman {
         }
     }
 
+    /// The share of the weights' energy that lies in the last partition.
+    #[simd]
+    pub fn last_share<S: Simd>(&self, simd: S) -> f32 {
+        let [mut last, mut all] = [f32x16::splat(simd, 0.0); 2];
+        for channel in self.weights.chunks_exact(self.profile.len() * self.width) {
+            for bins in channel {
+                all += bins.load(simd).power();
+            }
+            for bins in &channel[channel.len() - self.width..] {
+                last += bins.load(simd).power();
+            }
+        }
+        last.reduce_sum() / (all.reduce_sum() + TINY)
+    }
+
     /// Takes in the [`error`](Self::error) of the newest frames, without learning from it yet.
     #[simd]
     pub fn observe<S: Simd>(&mut self, simd: S, frames: &Frames, temper: Temper) {

@@ -96,6 +96,8 @@ pub(super) struct Path {
     credit: u32,
     agile_wins: u32,
     offset: f32,
+    /// The share of the echo at the filter's end, which shows how much rings on beyond it.
+    pub ringing: f32,
     /// The blended prediction of the latest short block, and as much of it as is trusted.
     blended: Vec<f32>,
     pub estimate: Vec<f32>,
@@ -134,6 +136,7 @@ impl Path {
             credit: FIRST_CREDIT,
             agile_wins: 0,
             offset: 0.0,
+            ringing: 0.0,
             blended: vec![0.0; block],
             estimate: vec![0.0; block],
             missed: vec![Block::ZERO; width_for(block)],
@@ -334,10 +337,11 @@ impl Path {
         }
     }
 
-    /// Lets the agile filter expect the echo where it has found it.
+    /// Lets the agile filter expect the echo where it has found it, and notes how long it rings.
     pub fn study_room<S: Simd>(&mut self, simd: S) {
         if self.is_audible {
             self.agile.fit_profile(simd);
+            self.ringing = self.precise.filter.last_share(simd).min(1.0);
         }
     }
 

@@ -22,7 +22,9 @@ const CUES: usize = 4;
 const JUDGED: std::ops::Range<usize> = 4..224;
 
 /// What remains of the slow decay after a block.
-const TAIL_MEMORY: f32 = 0.8;
+const TAIL_MEMORY: f32 = 0.95;
+/// The weight of that decay for each unit of the echo's share at the filter's end.
+const RINGING_WEIGHT: f32 = 0.4;
 /// The cues' weights at first, and their range.
 const FIRST_ECHO_SHARE: f32 = 0.13;
 const FIRST_TAIL_SHARE: f32 = 0.0025;
@@ -127,6 +129,7 @@ impl Residual {
             let tail = predicted + (band.cues[1].load(simd) - predicted) * TAIL_MEMORY;
             let envelope = refine(simd, &path.envelope, index) * coupling;
             let mut echo = refine(simd, &path.missed, index) * MISSED_WEIGHT + envelope * unsettled;
+            echo += tail * (RINGING_WEIGHT * path.ringing);
             for (index, cue) in [predicted, tail, mean, envelope].into_iter().enumerate() {
                 band.cues[index].store(cue);
                 echo = cue.mul_add(band.shares[index], echo);
