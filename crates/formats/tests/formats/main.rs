@@ -1,5 +1,6 @@
 //! Tests of the readers and writers.
 
+mod audio;
 mod corpus;
 mod documents;
 mod fuzz;
