@@ -31,3 +31,7 @@ struct OptimisationManual;
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/reproduction/gsopt.md")]
 struct GsOptManual;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/echo.md")]
+struct EchoManual;

@@ -88,7 +88,7 @@ fn tables(scenes: &Scenes, trials: usize) -> (Table, Table) {
         .scientific("step", 2)
         .scientific("l1", 2)
         .scientific("regulariser", 2)
-        .measure("Euclidean share", 2)
+        .measure("Euclidean share", 3)
         .note(format!(
             "The published settings are those of the 2019 paper, and for RDA of the thesis. APA and NLMS have \
              none and take PAPA's step. Each method was tuned by the same search of at most {} settings, for the \

@@ -1,5 +1,6 @@
 //! One search for every method's settings, so that none is favoured.
 
+use adaptive_filters::{Algorithm, FilterSettings};
 use numerics::math::mean_and_deviation;
 use prox::online::Method;
 
@@ -7,9 +8,9 @@ use super::methods::{Contender, Kind};
 use super::scenes::Scenes;
 
 /// The most settings that a method may try.
-pub(super) const BUDGET: usize = 30;
+pub(super) const BUDGET: usize = 24;
 /// The first factor by which each constant moves. Each round takes its square root.
-const FACTORS: [f64; 4] = [4.0, 16.0, 100.0, 4.0];
+const FACTORS: [f64; 4] = [4.0, 16.0, 10.0, 4.0];
 /// The penalty first, since too much of it hides the effect of all else.
 const ORDER: [usize; 4] = [1, 2, 0, 3];
 /// A smaller gain in dB does not count as progress.
@@ -20,6 +21,9 @@ const UNSTABLE_DB: f64 = 3.0;
 
 /// A search along each constant in turn, on a logarithmic scale, from the published settings.
 pub(super) fn tune(mut best: Contender, scenes: &Scenes) -> anyhow::Result<Contender> {
+    // At the published regulariser, the pauses of speech make the scores too erratic to follow.
+    let usual = FilterSettings::new(Algorithm::Nlms, scenes.taps).regulariser;
+    best.constants[2] = best.constants[2].and(Some(usual));
     let trials: Vec<_> = (0..scenes.tuning_trials).map(|trial| scenes.trial(trial)).collect();
     let score = |method: &Contender| -> anyhow::Result<f64> {
         let mut ends = Vec::new();
