@@ -37,15 +37,16 @@ impl Census {
             .iter()
             .enumerate()
             .try_for_each(|(number, document)| check_counts(document, number))?;
-        for document in documents.iter() {
-            self.identity =
-                self.identity.wrapping_add(derive_seed(fingerprint(document.iter()), []));
-            for (term, count) in document.iter() {
+        let hashes = documents.iter().map(|document| derive_seed(fingerprint(document.iter()), []));
+        let count_terms = || {
+            for (term, count) in documents.entries().iter() {
                 if let Some(total) = self.term_counts.get_mut(term as usize) {
                     *total += f64::from(count);
                 }
             }
-        }
+        };
+        self.identity =
+            rayon::join(|| hashes.fold(self.identity, u64::wrapping_add), count_terms).0;
         self.documents += documents.len() as u64;
         self.entries += documents.entries().len() as u64;
         Ok(())

@@ -61,23 +61,21 @@ impl Expectation<'_> {
         let (batch, Buffers { view, mixtures, shares }) = (self.batch, buffers);
         let is_bayesian = update != Update::MaximumLikelihood;
         let wants_logs = is_bayesian && self.inference.reads_expected_logs();
-        view.read(
-            self.level,
-            self.topics,
-            &batch.terms,
-            if wants_logs { Reading::ExpectedLog } else { Reading::Mean },
-        );
+        let reading = if wants_logs { Reading::ExpectedLog } else { Reading::Mean };
         statistics.terms.clone_from(&batch.terms);
         statistics.tally = batch.tally();
         let sums = &mut statistics.sums;
-        sums.reshape(batch.terms.len(), self.topics.topics());
+        rayon::join(
+            || view.read(self.level, self.topics, &batch.terms, reading),
+            || sums.recycle(batch.terms.len(), self.topics.topics()),
+        );
         let width = sums.width();
 
         if is_bayesian && self.inference.shares_terms() {
             sums.blocks_mut().fill(Block::ZERO);
             for documents in self.parts(SHARE_BLOCKS / width) {
                 let first = batch.start(documents.start);
-                shares.reshape(batch.start(documents.end) - first, self.topics.topics());
+                shares.recycle(batch.start(documents.end) - first, self.topics.topics());
                 let (uses, ()) = rayon::join(
                     || {
                         batch.uses(documents.clone(), |document, place, count| {
@@ -123,7 +121,7 @@ impl Expectation<'_> {
         let (batch, topics, width) = (self.batch, self.topics.topics(), view.rows.width());
         let prior = self.topics.prior_blocks();
         let prior_total: f64 = self.topics.prior.iter().sum();
-        mixtures.reshape(documents.len(), topics);
+        mixtures.recycle(documents.len(), topics);
         let tasks = runs(documents, TASK_DOCUMENTS);
         let share_width = if shares.is_some() { width } else { 0 };
         let lengths = tasks

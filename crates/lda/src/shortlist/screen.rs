@@ -41,7 +41,7 @@ impl Screen {
         let (gains, floors) = topics.to_probability();
         self.prior = topics.prior_blocks();
         let width = 1 + self.prior.len().div_ceil(2);
-        self.rows.reshape(terms.len(), width * LANES);
+        self.rows.recycle(terms.len(), width * LANES);
         let tasks = self.rows.blocks_mut().par_chunks_mut(TASK_TERMS * width);
         tasks.zip(terms.par_chunks(TASK_TERMS)).for_each(|(rows, terms)| {
             let factors = [&gains[..], &floors, &self.prior];

@@ -58,7 +58,7 @@ impl View {
                 Factors { gains, offsets, log_totals: Some(log_totals), floors }
             }
         };
-        self.rows.reshape(terms.len(), topics.topics());
+        self.rows.recycle(terms.len(), topics.topics());
         let tasks = self.rows.blocks_mut().par_chunks_mut(TASK_TERMS * topics.stored.width());
         tasks.zip(terms.par_chunks(TASK_TERMS)).for_each(|(rows, terms)| {
             dispatch!(level, simd => read_rows(simd, &topics.stored, terms, &factors, rows));

@@ -98,6 +98,17 @@ impl BlockMatrix {
         (self.rows, self.columns) = (rows, columns);
     }
 
+    /// As [`reshape`](Self::reshape), for a matrix that is about to be overwritten. All its values
+    /// are stale, so growing never holds the old memory and the new at once.
+    pub fn recycle(&mut self, rows: usize, columns: usize) {
+        let needed = rows * blocks_for(columns);
+        if self.blocks.capacity() < needed {
+            self.blocks = Vec::new();
+            self.blocks.reserve(needed + needed / 4);
+        }
+        self.reshape(rows, columns);
+    }
+
     /// The number of rows.
     #[inline(always)]
     pub fn rows(&self) -> usize {
