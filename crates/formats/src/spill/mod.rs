@@ -41,8 +41,8 @@ pub const MEMORY_BUDGET: usize = 96 << 20;
 /// while growing by steps would copy the rows and touch twice the memory.
 const SMALL_BYTES: usize = 1 << 20;
 
-/// 16 MiB of rows, from 512 places in the file.
-const PAGES_PER_WINDOW: usize = 512;
+/// 8 MiB of rows, from 256 places in the file.
+const PAGES_PER_WINDOW: usize = 256;
 
 /// Collects rows, each with a payload of bytes that may be empty.
 #[derive(Debug)]

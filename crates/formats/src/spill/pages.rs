@@ -71,8 +71,14 @@ impl Pages {
     pub(super) fn read(&self, pages: &[usize]) -> Result<Batch> {
         let mut file = self.file.lock().unwrap_or_else(PoisonError::into_inner);
         let (mut batch, mut words) = (Batch::default(), Vec::<u32>::new());
-        for &page in pages {
-            words.resize((self.bounds[page + 1] - self.bounds[page]) as usize / 4, 0);
+        let bytes = |&page: &usize| (self.bounds[page + 1] - self.bounds[page]) as usize;
+        for (done, &page) in pages.iter().enumerate() {
+            if done == 1 {
+                // Growing by steps would leave as much again behind in freed blocks.
+                let pages_worth = pages.iter().map(bytes).sum::<usize>() / bytes(&pages[0]).max(1);
+                batch.reserve_times(pages_worth + pages_worth / 8);
+            }
+            words.resize(bytes(&page) / 4, 0);
             file.seek(SeekFrom::Start(self.bounds[page])).map_err(failed)?;
             file.read_exact(cast_slice_mut(&mut words)).map_err(failed)?;
             let mut rest = &words[..];
