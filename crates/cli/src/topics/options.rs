@@ -31,9 +31,9 @@ pub(super) struct Reading {
     /// The terms of a counted corpus, one a line [default: a vocab.txt beside it]
     #[arg(long, value_name = "FILE")]
     vocab: Option<PathBuf>,
-    /// The id of the first term in an LDA-C file
-    #[arg(long, value_name = "N", default_value_t = 0, value_parser = clap::value_parser!(u32).range(0..=1))]
-    first_id: u32,
+    /// The id of the first term in an LDA-C file [default: 0]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(0..=1))]
+    first_id: Option<u32>,
     /// The format, if its name and content mislead
     #[arg(long, ignore_case = true)]
     format: Option<FormatName>,

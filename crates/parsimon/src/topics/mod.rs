@@ -24,6 +24,7 @@ mod curve;
 mod error;
 mod evaluate;
 mod export;
+mod first_id;
 mod groups;
 mod infer;
 mod memory;

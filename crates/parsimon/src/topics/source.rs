@@ -39,11 +39,12 @@ pub struct ReadOptions {
     /// The file that names a counted corpus's terms. By default one that lies beside the corpus
     /// under a customary name.
     pub vocabulary: Option<PathBuf>,
-    /// The id of the first term in an LDA-C file.
-    pub first_id: u32,
+    /// The id of the first term in an LDA-C file. Without it, that is 0, and a file that seems to
+    /// count from 1 is refused.
+    pub first_id: Option<u32>,
 }
 
-type Stream<T> = Box<dyn Iterator<Item = Result<T>> + Send>;
+pub(super) type Stream<T> = Box<dyn Iterator<Item = Result<T>> + Send>;
 
 /// A stream of documents, which is read once.
 pub struct Source {
@@ -114,7 +115,7 @@ impl Source {
     }
 
     fn of_reader(reader: Reader, path: &Path, name: &Path, options: &ReadOptions) -> Result<Self> {
-        if options.vocabulary.is_some() || options.first_id != 0 {
+        if options.vocabulary.is_some() || options.first_id.is_some() {
             let name = name.display();
             return unsuitable(format!(
                 "--vocab and --first-id are for counted corpora, and {name} is raw text"
@@ -142,7 +143,7 @@ impl Source {
                 .into());
         }
         let is_ldac = format == corpus::Format::LdaC;
-        if !is_ldac && options.first_id != 0 {
+        if !is_ldac && options.first_id.is_some() {
             return unsuitable("--first-id is for LDA-C files; this format always counts from 1");
         }
         let vocabulary = options.vocabulary.clone().or_else(|| corpus::find_vocabulary(path));
@@ -150,15 +151,22 @@ impl Source {
             |path| corpus::read_vocabulary(Input::open(path)?.text(options.documents.encoding));
         let names = vocabulary.as_ref().map(read).transpose()?;
         let (name, terms) = (input.name().to_path_buf(), names.as_ref().map(Vec::len));
-        let settings =
-            corpus::Options { format: Some(format), terms, first_ldac_id: options.first_id };
+        let settings = corpus::Options {
+            format: Some(format),
+            terms,
+            first_ldac_id: options.first_id.unwrap_or(0),
+        };
         let corpus = corpus::Corpus::new(input, settings)?;
-        let counted = Counted {
+        let mut counted = Counted {
             terms: terms.or(corpus.declared_terms()).unwrap_or(0),
             chunks: Box::new(corpus.map(|rows| Ok(rows?))),
             names,
-            first_id: Some(if is_ldac { options.first_id } else { 1 }),
+            first_id: Some(if is_ldac { options.first_id.unwrap_or(0) } else { 1 }),
         };
+        if let (true, None, Some(names)) = (is_ldac, options.first_id, &counted.names) {
+            counted.chunks =
+                super::first_id::doubting_zero(counted.chunks, names, name.display().to_string());
+        }
         let files = [path.into()].into_iter().chain(vocabulary).collect();
         Ok(Self { content: Content::Counts(counted), name, files, stop: None })
     }

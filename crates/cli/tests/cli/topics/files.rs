@@ -109,3 +109,15 @@ fn kept_values_stay_text_in_a_spreadsheet() {
         "{csv}"
     );
 }
+
+#[test]
+fn an_ldac_file_that_seems_to_count_from_one_is_refused_until_told() {
+    let desk = Desk::new();
+    let corpus = |a, b, c| format!("2 {a}:2 {b}:1\n2 {b}:1 {c}:3\n").repeat(600);
+    desk.write("vocab.txt", "aardvark\ncat\ncatalogue\ndog\ndogmatic\nsun\nsundries\n")
+        .write("zero.ldac", corpus(1, 3, 5))
+        .write("one.ldac", corpus(2, 4, 6));
+    desk.run("topics train one.ldac -k 3 -o model").refused("--first-id 1 or --first-id 0");
+    assert_eq!(learned(&desk, "one.ldac --first-id 1"), learned(&desk, "zero.ldac"));
+    assert_ne!(learned(&desk, "one.ldac --first-id 0"), learned(&desk, "zero.ldac"));
+}
