@@ -1,9 +1,10 @@
 //! Several filters learn the same sparse echo path from speech.
+//!
+//! The crate `eval` only makes the test signals and scores the filters.
 
 use adaptive_filters::{Algorithm, Error, Filter, FilterSettings};
-use eval::echo::synthetic::{convolve, mix, noise, room, speech};
+use eval::echo::synthetic::{Stream, convolve, mix, noise, room, speech};
 use eval::prediction::{system_mismatch_db, zero_share};
-use numerics::random::Stream;
 
 const TAPS: usize = 512;
 

@@ -2,12 +2,14 @@
 //!
 //! A channel stands for the sound cards and the air between them. One recorded buffer is lost
 //! on the way, as happens on a busy machine.
+//!
+//! The crate `eval` only makes the test signals.
 
+use std::sync::mpsc;
 use std::thread;
 
 use adaptive_filters::{Canceller, Error, Settings};
-use eval::echo::synthetic::{convolve, room, speech};
-use numerics::random::Stream;
+use eval::echo::synthetic::{Stream, convolve, room, speech};
 
 const RATE: u32 = 48_000;
 const PLAYED_AT_ONCE: usize = 1024;
@@ -21,7 +23,7 @@ fn main() -> Result<(), Error> {
     let echo = convolve(&far, &path);
 
     let (mut playback, mut capture) = Canceller::new(&Settings::new(RATE))?.split();
-    let (loudspeaker, microphone) = crossbeam::channel::bounded(0);
+    let (loudspeaker, microphone) = mpsc::sync_channel(0);
     thread::scope(|scope| {
         scope.spawn(move || {
             for (played, heard) in far.chunks(PLAYED_AT_ONCE).zip(echo.chunks(PLAYED_AT_ONCE)) {

@@ -1,5 +1,7 @@
 //! Why a setting was refused.
 
+use numerics::check::Check;
+
 /// A setting that cannot be used.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
@@ -19,14 +21,8 @@ pub enum Error {
     Learner(#[from] prox::Error),
 }
 
-impl Error {
-    /// Phrase `is_legal` as acceptance, so that NaN fails it.
-    pub(crate) fn check(
-        name: &'static str,
-        value: f64,
-        is_legal: bool,
-        range: &'static str,
-    ) -> Result<(), Self> {
-        if is_legal { Ok(()) } else { Err(Self::OutOfRange { name, value, range }) }
+impl Check for Error {
+    fn out_of_range(name: &'static str, value: f64, range: &'static str) -> Self {
+        Self::OutOfRange { name, value, range }
     }
 }

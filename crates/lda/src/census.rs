@@ -100,4 +100,4 @@ impl Census {
     }
 }
 
-crate::error::checked_serde!(Census);
+numerics::checked_serde!(Census, Census::check);

@@ -56,22 +56,3 @@ pub(crate) fn check_range(
 pub(crate) fn ensure(condition: bool, problem: &'static str) -> Result<(), Error> {
     if condition { Ok(()) } else { Err(Error::Inconsistent(problem)) }
 }
-
-/// Completes a derive with `#[serde(remote = "Self")]`, so that a loaded value is checked.
-macro_rules! checked_serde {
-    ($name:ident) => {
-        impl serde::Serialize for $name {
-            fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-                Self::serialize(self, serializer)
-            }
-        }
-
-        impl<'de> serde::Deserialize<'de> for $name {
-            fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-                let value = Self::deserialize(deserializer)?;
-                value.check().map(|()| value).map_err(serde::de::Error::custom)
-            }
-        }
-    };
-}
-pub(crate) use checked_serde;

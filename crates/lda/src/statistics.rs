@@ -75,4 +75,4 @@ impl Statistics {
     }
 }
 
-crate::error::checked_serde!(Statistics);
+numerics::checked_serde!(Statistics, Statistics::check);

@@ -4,9 +4,11 @@
 //! whole result: vectors have one logical width, nothing is fused, and no function comes from
 //! the platform's maths library.
 
+pub mod check;
 pub mod dense;
 pub mod descent;
 pub mod math;
 pub mod random;
+pub mod short_words;
 pub mod simd;
 pub mod sparse;

@@ -1,5 +1,7 @@
 //! What can be wrong with a setting.
 
+use numerics::check::Check;
+
 /// A setting or a piece of data that cannot be used.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
@@ -38,30 +40,13 @@ pub enum Error {
     OpenLoop,
 }
 
+impl Check for Error {
+    fn out_of_range(name: &'static str, value: f64, range: &'static str) -> Self {
+        Self::OutOfRange { name, value, range }
+    }
+}
+
 impl Error {
-    /// Returns `value` if `is_legal`. Phrase the test as acceptance, so that NaN fails it.
-    pub(crate) fn check(
-        name: &'static str,
-        value: f64,
-        is_legal: bool,
-        range: &'static str,
-    ) -> Result<f64, Self> {
-        if is_legal { Ok(value) } else { Err(Self::OutOfRange { name, value, range }) }
-    }
-
-    pub(crate) fn check_positive(name: &'static str, value: f64) -> Result<f64, Self> {
-        Self::check(name, value, value > 0.0 && value.is_finite(), "in (0, ∞)")
-    }
-
-    pub(crate) fn check_count(name: &'static str, count: usize) -> Result<usize, Self> {
-        Self::check(name, count as f64, count > 0, "at least 1").map(|_| count)
-    }
-
-    pub(crate) fn check_finite(name: &'static str, values: &[f64]) -> Result<(), Self> {
-        let bad = values.iter().find(|value| !value.is_finite());
-        bad.map_or(Ok(()), |&value| Err(Self::OutOfRange { name, value, range: "finite" }))
-    }
-
     /// Checks a length against `expected`, where `None` stands for any length.
     pub(crate) fn check_length(
         name: &'static str,
@@ -80,6 +65,6 @@ impl Error {
     ) -> Result<usize, Self> {
         let width = values.len().div_ceil(count).max(1);
         Self::check_length(name, Some(width * count), values.len())?;
-        Self::check_finite(name, values).map(|()| width)
+        Self::check_all_finite(name, values).map(|()| width)
     }
 }

@@ -1,5 +1,6 @@
 //! The commonest objective, in a form that profits from sparse iterates.
 
+use numerics::check::Check;
 use numerics::dense;
 
 use crate::{Error, Objective};
@@ -60,7 +61,7 @@ impl LeastSquares {
         }
         Error::check_length("the row indices", starts.last().copied(), rows.len())?;
         Error::check_length("the values", Some(rows.len()), values.len())?;
-        Error::check_finite("the matrix", values)?;
+        Error::check_all_finite("the matrix", values)?;
         if let Some(&row) = rows.iter().max() {
             let is_legal = (row as usize) < targets.len();
             Error::check("a row index", row.into(), is_legal, "below the number of targets")?;
@@ -74,7 +75,7 @@ impl LeastSquares {
         rows: Option<Vec<u32>>,
         targets: &[f64],
     ) -> Result<Self, Error> {
-        Error::check_finite("the targets", targets)?;
+        Error::check_all_finite("the targets", targets)?;
         Ok(Self { values, starts, rows, targets: targets.to_vec(), residual: targets.to_vec() })
     }
 

@@ -2,6 +2,8 @@
 
 use std::ops::ControlFlow;
 
+use numerics::check::Check;
+
 use crate::Error;
 
 /// A run ends as soon as either limit is met.

@@ -2,9 +2,8 @@
 //!
 //! Run it with `cargo run --release -p parsimon-prox --example deblur`.
 
-use numerics::random::Stream;
-use prox::TotalVariation;
 use prox::batch::{ProximalGradient, Settings};
+use prox::{Stream, TotalVariation};
 
 const HALF_WIDTH: usize = 12;
 

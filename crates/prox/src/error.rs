@@ -1,5 +1,7 @@
 //! Why a setting was refused.
 
+use numerics::check::Check;
+
 /// A setting or a piece of data that cannot be used.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
@@ -50,33 +52,28 @@ pub enum Error {
         /// The number of steps completed.
         iteration: usize,
     },
+    /// The system refused the memory for a model.
+    #[error(
+        "the model needs about {} MB, more than this machine can give; use fewer features or classes",
+        bytes / 1_000_000
+    )]
+    TooLarge {
+        /// The memory that was asked for.
+        bytes: usize,
+    },
+}
+
+impl Check for Error {
+    fn out_of_range(name: &'static str, value: f64, range: &'static str) -> Self {
+        Self::OutOfRange { name, value, range }
+    }
 }
 
 impl Error {
-    /// Returns `value` if `is_legal`. Phrase the test as acceptance, so that NaN fails it.
-    pub(crate) fn check(
-        name: &'static str,
-        value: f64,
-        is_legal: bool,
-        range: &'static str,
-    ) -> Result<f64, Self> {
-        if is_legal { Ok(value) } else { Err(Self::OutOfRange { name, value, range }) }
-    }
-
-    pub(crate) fn check_finite(name: &'static str, value: f64) -> Result<f64, Self> {
-        Self::check(name, value, value.is_finite(), "finite")
-    }
-
-    pub(crate) fn check_positive(name: &'static str, value: f64) -> Result<f64, Self> {
-        Self::check(name, value, value > 0.0 && value.is_finite(), "in (0, ∞)")
-    }
-
-    pub(crate) fn check_non_negative(name: &'static str, value: f64) -> Result<f64, Self> {
-        Self::check(name, value, value >= 0.0 && value.is_finite(), "in [0, ∞)")
-    }
-
-    pub(crate) fn check_all_finite(name: &'static str, values: &[f64]) -> Result<(), Self> {
-        values.iter().try_for_each(|&value| Self::check_finite(name, value).map(drop))
+    /// Makes room for `items` to reach the length `len`.
+    pub(crate) fn check_room<T>(items: &mut Vec<T>, len: usize) -> Result<(), Self> {
+        let reserved = items.try_reserve(len.saturating_sub(items.len()));
+        reserved.map_err(|_| Self::TooLarge { bytes: len.saturating_mul(size_of::<T>()) })
     }
 
     pub(crate) fn check_interval(lower: f64, upper: f64) -> Result<(), Self> {

@@ -51,6 +51,7 @@ use numerics::dense;
 pub use calculus::{Conjugate, Scaled, SeparableSum, Translated};
 pub use error::Error;
 pub use metric::Metric;
+pub use numerics::random::Stream;
 pub use operator::Operator;
 pub use penalties::{
     ElasticNet, GroupL2, Groups, Huber, L0, L1, Mcp, Scad, SparseGroupLasso, SquaredL2,

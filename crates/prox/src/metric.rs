@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use numerics::check::Check;
+
 use crate::Error;
 use crate::dense::Column;
 

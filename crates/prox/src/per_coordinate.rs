@@ -1,5 +1,7 @@
 //! Settings that may differ from one coordinate to the next.
 
+use numerics::check::Check;
+
 use crate::Error;
 
 /// One number for all coordinates, or one for each. Made from an `f64`, array, slice or `Vec`.

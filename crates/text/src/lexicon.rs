@@ -1,10 +1,10 @@
 //! Numbering every distinct word, so that text need be read only once.
 
 use hashbrown::HashMap;
+use numerics::short_words::{Key, ShortWords};
 use rayon::prelude::*;
 
 use crate::Splitting;
-use crate::short_words::{Key, ShortWords};
 use crate::words::{Splitter, Word, is_word};
 
 /// The text that one thread takes at a time.
@@ -78,7 +78,7 @@ impl Lexicon {
     pub fn new(splitting: Splitting) -> Self {
         // The commonest noise is listed, which spares it the slow path.
         let noise = (b'a'..=b'z').chain(b'0'..=b'9').filter(|_| splitting == Splitting::Words);
-        let mut short = ShortWords::new();
+        let mut short = ShortWords::default();
         noise.for_each(|byte| _ = short.get_or_insert(u128::from(byte).to_le_bytes(), NOISE));
         Self {
             splitting,

@@ -26,7 +26,6 @@ mod learn;
 mod lexicon;
 mod phrases;
 mod settings;
-mod short_words;
 mod tally;
 mod vocabulary;
 mod words;

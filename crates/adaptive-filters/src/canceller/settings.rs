@@ -1,5 +1,6 @@
 //! What a canceller is told, and the block sizes that follow from it.
 
+use numerics::check::Check;
 use serde::{Deserialize, Serialize};
 
 use crate::Error;

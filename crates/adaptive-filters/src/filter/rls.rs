@@ -1,5 +1,6 @@
 //! Recursive least squares.
 
+use fearless_simd::{Level, dispatch};
 use numerics::dense;
 use serde::{Deserialize, Serialize};
 
@@ -45,9 +46,7 @@ impl Rls {
         if learning == Learning::Frozen {
             return error;
         }
-        for (entry, row) in self.direction.iter_mut().zip(self.inverse.chunks_exact(taps)) {
-            *entry = dense::dot(row, inputs);
-        }
+        dispatch!(Level::new(), _simd => multiply(&self.inverse, inputs, &mut self.direction));
         let novelty = dense::dot(&self.direction, inputs);
         if novelty <= 0.0 {
             // Silence teaches nothing. Otherwise rounding has cost the matrix its definiteness.
@@ -61,10 +60,32 @@ impl Rls {
         let forgetting = if may_forget { self.forgetting } else { 1.0 };
         let (gain, growth) = (1.0 / (forgetting + novelty), 1.0 / forgetting);
         dense::add_scaled(&mut self.weights, gain * error, &self.direction);
-        for (row, &own) in self.inverse.chunks_exact_mut(taps).zip(&self.direction) {
+        let (rows, direction) = (self.inverse.chunks_exact_mut(taps), &self.direction[..]);
+        dispatch!(Level::new(), _simd => for (row, own) in rows.zip(direction) {
             // Multiplying the two entries first keeps the matrix symmetric to the bit.
-            dense::update(row, &self.direction[..], |s, other| (s - gain * (own * other)) * growth);
-        }
+            for (entry, other) in row.iter_mut().zip(direction) {
+                *entry = (*entry - gain * (own * other)) * growth;
+            }
+        });
         error
+    }
+}
+
+/// Overwrites `product` with the symmetric `matrix` times `vector`. As a sum of rows, it needs no
+/// sum across a vector's lanes.
+#[inline(always)]
+fn multiply(matrix: &[f64], vector: &[f64], product: &mut [f64]) {
+    let (len, (fours, rest)) = (product.len(), vector.as_chunks::<4>());
+    let (whole, last) = matrix.split_at(4 * fours.len() * len);
+    product.fill(0.0);
+    for (rows, [a, b, c, d]) in whole.chunks_exact(4 * len).zip(fours) {
+        let row = |number: usize| &rows[number * len..][..len];
+        let (first, second, third, fourth) = (row(0), row(1), row(2), row(3));
+        for at in 0..len {
+            product[at] += (a * first[at] + b * second[at]) + (c * third[at] + d * fourth[at]);
+        }
+    }
+    for (row, &factor) in last.chunks_exact(len).zip(rest) {
+        dense::add_scaled(product, factor, row);
     }
 }

@@ -1,5 +1,6 @@
 //! What defines a filter.
 
+use numerics::check::Check;
 use prox::online::MAX_WINDOW;
 use serde::{Deserialize, Serialize};
 
@@ -120,22 +121,26 @@ impl FilterSettings {
         Error::check("the regulariser", regulariser, is_legal, "1e-12 to 1e30")?;
         Error::check("the order", order as f64, (1..=MAX_WINDOW).contains(&order), "1 to 64")?;
         match algorithm {
-            Algorithm::Ipnlms { proportion } | Algorithm::Ipapa { proportion, .. } => Error::check(
-                "the proportion",
-                proportion,
-                (0.0..1.0).contains(&proportion),
-                "in [0, 1)",
-            ),
+            Algorithm::Ipnlms { proportion } | Algorithm::Ipapa { proportion, .. } => {
+                let is_legal = (0.0..1.0).contains(&proportion);
+                Error::check("the proportion", proportion, is_legal, "in [0, 1)")?;
+            }
             Algorithm::Rls { forgetting } => {
                 Error::check("the number of taps", length, taps <= 4096, "at most 4096 for RLS")?;
                 let is_legal = (0.5..=1.0).contains(&forgetting);
-                Error::check("the forgetting factor", forgetting, is_legal, "0.5 to 1")
+                Error::check("the forgetting factor", forgetting, is_legal, "0.5 to 1")?;
             }
             Algorithm::FrequencyDomain { block } => {
                 let is_legal = taps.is_multiple_of(block);
-                Error::check("the block", block as f64, is_legal, "a divisor of the number of taps")
+                Error::check(
+                    "the block",
+                    block as f64,
+                    is_legal,
+                    "a divisor of the number of taps",
+                )?;
             }
-            _ => Ok(()),
+            _ => {}
         }
+        Ok(())
     }
 }

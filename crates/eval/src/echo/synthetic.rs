@@ -1,8 +1,7 @@
 //! Generated talkers and echo paths, for tests and benchmarks that must run without recordings.
 //!
 //! ```
-//! use eval::echo::synthetic::{convolve, room, speech};
-//! use numerics::random::Stream;
+//! use eval::echo::synthetic::{Stream, convolve, room, speech};
 //!
 //! let mut stream = Stream::new(1);
 //! let far = speech(&mut stream, 8000, 1.0);
@@ -14,7 +13,7 @@ use std::f64::consts::{PI, TAU};
 
 use numerics::dense::{add_scaled, norm};
 use numerics::math::{cos, exp, sin};
-use numerics::random::Stream;
+pub use numerics::random::Stream;
 
 use super::energy;
 

@@ -255,7 +255,7 @@ impl Learner {
     }
 }
 
-crate::error::checked_serde!(Learner);
+numerics::checked_serde!(Learner, Learner::check);
 
 /// Keeps apart the random streams of one seed.
 #[derive(Clone, Copy)]

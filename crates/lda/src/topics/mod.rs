@@ -198,4 +198,4 @@ pub(crate) fn holds_weights(matrix: &BlockMatrix) -> bool {
     values.fold(true, |all, value| all & (0.0..=MAX_WEIGHT).contains(value))
 }
 
-crate::error::checked_serde!(Topics);
+numerics::checked_serde!(Topics, Topics::check);

@@ -1,5 +1,7 @@
 //! The choices of direction and step.
 
+use numerics::check::Check;
+
 use crate::Error;
 
 /// Which directions a step may take.

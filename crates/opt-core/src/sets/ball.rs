@@ -1,5 +1,6 @@
 //! The balls of the lp norms.
 
+use numerics::check::Check;
 use numerics::dense;
 use numerics::math::pow;
 

@@ -1,5 +1,6 @@
 //! Boxes.
 
+use numerics::check::Check;
 use numerics::dense;
 
 use super::{FeasibleSet, check_lengths};
@@ -28,8 +29,8 @@ impl Bounds {
     /// If the two differ in length, a bound is not finite, or a pair is in the wrong order.
     pub fn new(lower: &[f64], upper: &[f64]) -> Result<Self, Error> {
         Error::check_length("the upper bounds", Some(lower.len()), upper.len())?;
-        Error::check_finite("a lower bound", lower)?;
-        Error::check_finite("an upper bound", upper)?;
+        Error::check_all_finite("a lower bound", lower)?;
+        Error::check_all_finite("an upper bound", upper)?;
         for (&lower, &upper) in lower.iter().zip(upper) {
             Error::check("an upper bound", upper, lower <= upper, "at least its lower bound")?;
         }

@@ -1,5 +1,6 @@
 //! The hull of listed points.
 
+use numerics::check::Check;
 use numerics::dense;
 
 use super::{FeasibleSet, check_lengths};

@@ -1,5 +1,6 @@
 //! The k-sparse polytope.
 
+use numerics::check::Check;
 use numerics::dense;
 
 use super::membership::is_at_most;

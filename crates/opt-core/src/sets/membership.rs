@@ -2,6 +2,7 @@
 
 use std::ops::ControlFlow;
 
+use numerics::check::Check;
 use numerics::dense;
 
 use super::{FeasibleSet, Oracle};
@@ -18,7 +19,7 @@ pub(super) fn is_at_most(size: f64, limit: f64) -> bool {
 pub(crate) fn check_start(set: &mut impl FeasibleSet, start: &[f64]) -> Result<(), Error> {
     Error::check_count("the start's length", start.len())?;
     Error::check_length("the start", set.dimension(), start.len())?;
-    Error::check_finite("the start", start)?;
+    Error::check_all_finite("the start", start)?;
     if set.contains(start) { Ok(()) } else { Err(Error::Infeasible) }
 }
 

@@ -31,6 +31,8 @@ pub use nuclear_ball::NuclearBall;
 pub use product::Product;
 pub use simplex::{CappedSimplex, Simplex};
 
+use numerics::check::Check;
+
 use crate::Error;
 
 /// A compact convex set, seen through its linear minimisation oracle.

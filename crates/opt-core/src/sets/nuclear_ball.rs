@@ -1,6 +1,7 @@
 //! Matrices of small nuclear norm.
 
 use nalgebra::DMatrix;
+use numerics::check::Check;
 use numerics::dense;
 
 use super::membership::is_at_most;

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use numerics::check::Check;
+
 use super::{FeasibleSet, check_lengths};
 use crate::Error;
 

@@ -1,5 +1,6 @@
 //! Non-negative points with a given sum.
 
+use numerics::check::Check;
 use numerics::dense;
 
 use super::membership::is_at_most;

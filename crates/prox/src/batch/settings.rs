@@ -1,5 +1,7 @@
 //! What goes into a run of proximal gradient, and what comes out.
 
+use numerics::check::Check;
+
 use crate::{Error, Metric};
 
 /// Whether steps carry momentum.

@@ -2,6 +2,7 @@
 
 use std::ops::ControlFlow;
 
+use numerics::check::Check;
 use numerics::descent::Trial;
 
 use super::{Acceleration, Settings, Solution, Status, StepSize};

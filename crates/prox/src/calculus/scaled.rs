@@ -1,5 +1,7 @@
 //! Scaling a function's value or its argument.
 
+use numerics::check::Check;
+
 use crate::{Error, Metric, Operator, dense};
 
 /// The function `a·f(b·x)`.

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use numerics::check::Check;
+
 use crate::operator::{check_lengths, checked_len};
 use crate::{Error, Metric, Operator};
 

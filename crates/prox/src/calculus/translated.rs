@@ -1,5 +1,7 @@
 //! Moving a function's origin.
 
+use numerics::check::Check;
+
 use crate::operator::{check_lengths, checked_len};
 use crate::per_coordinate::with_column;
 use crate::{Error, Metric, Operator, PerCoordinate, dense};

@@ -1,6 +1,7 @@
 //! A linear model that scales its input, finds its own settings and gives probabilities.
 
 use fearless_simd::{Level, dispatch, f32x16, prelude::*};
+use numerics::check::Check;
 use numerics::simd::{Block, flat};
 use numerics::sparse::SparseRow;
 use serde::{Deserialize, Serialize};
@@ -82,7 +83,7 @@ pub struct Estimator {
     #[serde(skip)]
     scratch: Scratch,
 }
-checked_serde!(Estimator);
+numerics::checked_serde!(Estimator);
 
 #[derive(Clone, Debug, Default)]
 struct Scratch {
@@ -131,7 +132,7 @@ impl Estimator {
     /// Allows at least this many columns, and this many classes or labels.
     ///
     /// # Errors
-    /// If a count is past its limit, or a variable metric has fixed it.
+    /// If a count is past its limit, a variable metric has fixed it, or memory runs out.
     #[inline]
     pub fn grow(&mut self, columns: usize, classes: usize) -> Result<(), Error> {
         if columns <= self.columns && classes <= self.classes {
@@ -199,8 +200,8 @@ impl Estimator {
             return Outcome::default();
         }
         if self.lanes.settings > 1 && visit == Visit::Only && self.is_decided() {
-            let alone = self.regroup(Lanes { settings: 1, ..self.lanes }, 0, self.judge.leader());
-            alone.expect("only more outputs can be refused");
+            // Without the memory to move the winner, the race goes on.
+            let _ = self.regroup(Lanes { settings: 1, ..self.lanes }, 0, self.judge.leader());
         }
         if self.scratch.used.is_empty() {
             let [truths, scores, slopes, used] = [0.0, 0.0, 0.0, 1.0].map(|x| self.lanes.filled(x));
@@ -258,7 +259,9 @@ impl Estimator {
             Field::Race(race) if learns => {
                 race.descend(simd, row, gain, slopes, weight as f32, self.steps)
             }
-            Field::Solo(solo) if learns => solo.descend(row, gain, slopes[0].0[0] * weight as f32),
+            Field::Solo(solo) if learns => {
+                solo.descend(simd, row, gain, slopes[0].0[0] * weight as f32)
+            }
             _ => {}
         }
         match target {
@@ -277,11 +280,13 @@ impl Estimator {
             && self.options.half_life.is_none()
     }
 
+    #[inline]
     fn row_gain(&self) -> f32 {
         if self.options.scaling == Scaling::Off { 1.0 } else { self.scaler.row_gain() }
     }
 
     /// What a scaled score is multiplied by and added to, in the leading setting.
+    #[inline]
     fn line(&self, output: usize) -> (f64, f64) {
         let lane = self.lanes.at(output, self.judge.leader());
         match self.task {
@@ -290,20 +295,31 @@ impl Estimator {
         }
     }
 
+    #[inline]
     fn inner_weight(&self, column: Option<usize>, output: usize) -> f64 {
         self.field.weight(self.lanes, column, output, self.judge.leader(), self.row_gain())
     }
 
     /// The weight of one column in one output, in the units of the input.
+    #[inline]
     pub fn coefficient(&self, column: usize, output: usize) -> f64 {
         self.importance(column, output) * self.gain(column)
     }
 
+    /// Overwrites `weights` with the column's [`coefficient`](Self::coefficient) in each output.
+    pub fn coefficients(&self, column: usize, weights: &mut [f64]) {
+        for (output, weight) in weights.iter_mut().enumerate() {
+            *weight = self.coefficient(column, output);
+        }
+    }
+
     /// The change in one output's score that a usual value of the column makes.
+    #[inline]
     pub fn importance(&self, column: usize, output: usize) -> f64 {
         self.inner_weight(Some(column), output) * self.line(output).0
     }
 
+    #[inline]
     fn gain(&self, column: usize) -> f64 {
         if self.options.scaling == Scaling::Off {
             1.0

@@ -75,7 +75,7 @@ impl Field {
     ) -> Result<Self, Error> {
         let Some(method) = options.method else {
             let mut race = Race::new(lanes, grid, options.forgetting());
-            race.widen(columns);
+            race.widen(columns)?;
             return Ok(Self::Race(Box::new(race)));
         };
         let learner =
@@ -86,7 +86,7 @@ impl Field {
 
     pub fn widen(&mut self, columns: usize) -> Result<(), Error> {
         match self {
-            Self::Race(race) => race.widen(columns),
+            Self::Race(race) => race.widen(columns)?,
             Self::Solo(solo) => solo.widen(columns),
             Self::Named(named) => {
                 named.learners.iter_mut().try_for_each(|one| one.widen(columns))?
@@ -107,10 +107,10 @@ impl Field {
             Self::Race(race) if new.outputs == 1 => {
                 *self = Self::Solo(Solo::new(race, first_setting, tuning, row_gain))
             }
-            Self::Race(race) => race.regroup(change),
+            Self::Race(race) => race.regroup(change)?,
             Self::Solo(solo) => {
                 let mut race = solo.to_race();
-                race.regroup(change);
+                race.regroup(change)?;
                 *self = Self::Race(Box::new(race));
             }
             Self::Named(Named { learners, .. }) => {
@@ -127,6 +127,7 @@ impl Field {
     }
 
     /// The weight of a standardised column, or with `None` the intercept.
+    #[inline(always)]
     pub fn weight(
         &self,
         lanes: Lanes,

@@ -107,6 +107,7 @@ impl Judge {
     }
 
     /// The slope and offset of one lane's log-odds.
+    #[inline]
     pub(super) fn line(&self, lane: usize, priors: &[Block]) -> (f64, f64) {
         self.calibration.as_ref().map_or((1.0, flat(priors)[lane].into()), |lines| {
             (flat(&lines.slopes)[lane].into(), flat(&lines.offsets)[lane].into())

@@ -12,6 +12,7 @@ use super::momentum::Momentum;
 use super::rules::{Clock, Rule, with_rule};
 use super::table::{Group, Table};
 use super::{MAX_WINDOW, Method, Sample, Settings, WindowSystem};
+use crate::Error;
 
 /// Beyond this a multiplier's square, or a sum of them, could overflow.
 const LARGEST_MULTIPLIER: f64 = 1e100;
@@ -48,12 +49,13 @@ impl Lazy {
         }
     }
 
-    pub fn widen(&mut self, columns: usize) {
-        self.table.widen(columns);
+    pub fn widen(&mut self, columns: usize) -> Result<(), Error> {
+        self.table.widen(columns)
     }
 
-    pub fn regroup(&mut self, outputs: usize, first: usize) {
-        self.table = self.table.regrouped(outputs, first);
+    pub fn regroup(&mut self, outputs: usize, first: usize) -> Result<(), Error> {
+        self.table = self.table.regrouped(outputs, first)?;
+        Ok(())
     }
 
     pub fn weight(&self, settings: &Settings, feature: usize, output: usize) -> f64 {

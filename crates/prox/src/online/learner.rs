@@ -1,5 +1,6 @@
 //! One interface to every published method.
 
+use numerics::check::Check;
 use numerics::sparse::{SparseRow, SparseRows};
 use serde::{Deserialize, Serialize};
 
@@ -60,7 +61,7 @@ pub struct Learner {
     #[serde(skip)]
     expanded: Vec<f64>,
 }
-checked_serde!(Learner);
+numerics::checked_serde!(Learner);
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 enum State {
@@ -80,7 +81,7 @@ impl Learner {
         let len = columns + usize::from(settings.intercept != 0.0);
         let state = if settings.euclidean_share == 1.0 {
             let mut lazy = Lazy::new(settings.method, outputs);
-            lazy.widen(columns);
+            lazy.widen(columns)?;
             State::Lazy(lazy)
         } else if settings.method == Method::FlatPda && settings.window == 1 {
             State::Flat(vec![Flat::new(len); outputs])
@@ -113,7 +114,7 @@ impl Learner {
     /// Under a variable metric, which depends on the number of columns.
     pub fn widen(&mut self, columns: usize) -> Result<(), Error> {
         if columns > self.columns {
-            self.lazy()?.widen(columns);
+            self.lazy()?.widen(columns)?;
             self.columns = columns;
         }
         Ok(())
@@ -131,7 +132,7 @@ impl Learner {
         if self.settings.window > 1 {
             return Err(Error::Unsupported("a window holds no targets for new outputs"));
         }
-        self.lazy()?.regroup(outputs, first);
+        self.lazy()?.regroup(outputs, first)?;
         self.scores.resize(outputs, 0.0);
         Ok(())
     }

@@ -1,6 +1,7 @@
 //! Nonlinear regression by Gaussian kernels of many widths, on a dictionary that prunes itself.
 
 use fearless_simd::{Level, dispatch, f32x16, prelude::*};
+use numerics::check::Check;
 use numerics::math::{ln, pow};
 use numerics::simd::{Block, blocks_for, exp, flat_mut};
 use serde::{Deserialize, Serialize};
@@ -134,7 +135,7 @@ pub struct Multikernel {
     #[serde(skip)]
     kernels: Vec<Block>,
 }
-checked_serde!(Multikernel);
+numerics::checked_serde!(Multikernel);
 
 impl Multikernel {
     /// Starts with no centres, for inputs of `dimension` numbers.

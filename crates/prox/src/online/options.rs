@@ -1,5 +1,6 @@
 //! What a user may choose for an [`Estimator`](super::Estimator), and the grid that is left to race.
 
+use numerics::check::Check;
 use serde::{Deserialize, Serialize};
 
 use super::{Cost, Method, Settings, Task, Tuning};

@@ -7,6 +7,7 @@ use numerics::sparse::SparseRow;
 use serde::{Deserialize, Serialize};
 
 use super::lanes::{Lanes, Regrouping};
+use crate::Error;
 
 /// A step size and an l1 penalty, for rows of standardised features.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -72,24 +73,29 @@ impl Race {
         Self { state, ..self }
     }
 
-    pub fn widen(&mut self, columns: usize) {
-        self.state.resize((columns + 1) * self.lanes.blocks(), [Block::ZERO; 2]);
+    pub fn widen(&mut self, columns: usize) -> Result<(), Error> {
+        let cells = (columns + 1) * self.lanes.blocks();
+        Error::check_room(&mut self.state, cells)?;
+        self.state.resize(cells, [Block::ZERO; 2]);
         if self.forgetting > 0.0 {
             self.last_seen.resize(columns + 1, 0);
         }
+        Ok(())
     }
 
-    pub fn regroup(&mut self, change: Regrouping) {
+    /// If it fails, nothing has changed.
+    pub fn regroup(&mut self, change: Regrouping) -> Result<(), Error> {
         let Regrouping { old, new: lanes, first_output, first_setting } = change;
-        self.lanes = lanes;
         if (first_output, old.settings, old.blocks()) == (0, lanes.settings, lanes.blocks()) {
-            return;
+            self.lanes = lanes;
+            return Ok(());
         }
+        let mut state = Vec::new();
+        Error::check_room(&mut state, self.state.len() / old.blocks() * lanes.blocks())?;
         for constants in [&mut self.steps, &mut self.penalties] {
             constants.0 =
                 std::array::from_fn(|lane| constants.0[first_setting + lane % lanes.settings]);
         }
-        let mut state = Vec::with_capacity(self.state.len() / old.blocks() * lanes.blocks());
         for feature in self.state.chunks(old.blocks()) {
             let [duals, roots] = [0, 1].map(|part| {
                 let from: Vec<Block> = feature.iter().map(|cell| cell[part]).collect();
@@ -99,10 +105,12 @@ impl Race {
             });
             state.extend(duals.into_iter().zip(roots).map(<[Block; 2]>::from));
         }
-        self.state = state;
+        (self.lanes, self.state) = (lanes, state);
+        Ok(())
     }
 
     /// The weight of a scaled column, or with `None` the intercept.
+    #[inline]
     pub fn weight(&self, column: Option<usize>, lane: usize, row_gain: f32) -> f32 {
         let feature = column.map_or(0, |column| column + 1);
         let cell = flat(&self.state[feature * self.lanes.blocks() + lane / LANES]);

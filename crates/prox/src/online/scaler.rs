@@ -21,6 +21,9 @@ const OUTLIER: f32 = 12.0;
 /// their tf-idf weights that way, while a column in other units is still brought into line.
 const LEEWAY: f64 = 3.0;
 
+/// Fewer centred columns than this do not fill a vector.
+const FEW_CENTRED: usize = 8;
+
 /// A variance below this share of the mean square is rounding, and the column is constant.
 const ROUNDING: f64 = 1e-13;
 
@@ -143,6 +146,66 @@ impl Scaler {
             scaled.values.resize(room, 0.0);
         }
         let (indices, values) = (&mut scaled.indices[..room], &mut scaled.values[..room]);
+        let in_order = if is_counted { None } else { self.scale_in_order(row, indices, values) };
+        let (len, are_usual) = match in_order {
+            Some(are_usual) => (row.len(), are_usual),
+            None => self.scale_any(row, is_new, is_counted, indices, values),
+        };
+        if !are_usual {
+            self.scale_slowly(row, is_new, is_counted, &mut values[dense..len]);
+        }
+        scaled.len = len;
+        if is_new {
+            self.rows += 1;
+            self.entries += len as f64;
+        }
+        if is_counted {
+            self.row_gain = (self.rows as f64 / self.entries).min(1.0).sqrt() as f32;
+        }
+    }
+
+    /// The short cut for text, which has no centred columns, and for a table's row that starts with
+    /// all of them, at usual values. Returns whether the other values are usual too.
+    #[inline(always)]
+    fn scale_in_order(
+        &self,
+        row: SparseRow<'_>,
+        indices: &mut [u32],
+        values: &mut [f32],
+    ) -> Option<bool> {
+        let dense = self.centred.len();
+        if (1..FEW_CENTRED).contains(&dense) || row.len() < dense {
+            return None;
+        }
+        // Loops without an early exit can use vectors.
+        let mut fits = true;
+        for ((scaled, column), (index, value)) in
+            values.iter_mut().zip(&self.centred).zip(row.iter())
+        {
+            *scaled = (value - column.centre) * column.gain;
+            fits &= (index == column.index) & is_usual(*scaled);
+        }
+        fits.then_some(())?;
+        let (mut are_usual, rest) = (true, row.indices[dense..].iter().zip(&row.values[dense..]));
+        for (scaled, (&index, value)) in values[dense..].iter_mut().zip(rest) {
+            *scaled = value * self.quick[index as usize].gain;
+            are_usual &= is_usual(*scaled);
+        }
+        indices[..row.len()].copy_from_slice(row.indices);
+        Some(are_usual)
+    }
+
+    /// Returns the number of entries, and whether the sparse ones may stay as they are.
+    #[inline(always)]
+    fn scale_any(
+        &mut self,
+        row: SparseRow<'_>,
+        is_new: bool,
+        is_counted: bool,
+        indices: &mut [u32],
+        values: &mut [f32],
+    ) -> (usize, bool) {
+        let dense = self.centred.len();
         for (at, column) in self.centred.iter().enumerate() {
             (indices[at], values[at]) = (column.index, 0.0);
         }
@@ -164,17 +227,7 @@ impl Scaler {
                 self.centre_slowly(at, *value, is_new)
             };
         }
-        if !are_usual {
-            self.scale_slowly(row, is_new, is_counted, &mut values[dense..len]);
-        }
-        scaled.len = len;
-        if is_new {
-            self.rows += 1;
-            self.entries += len as f64;
-        }
-        if is_counted {
-            self.row_gain = (self.rows as f64 / self.entries).min(1.0).sqrt() as f32;
-        }
+        (len, are_usual)
     }
 
     #[inline(never)]
@@ -268,7 +321,56 @@ impl Scaler {
         };
         (self.columns.len(), self.quick.len()) == (columns, columns)
             && self.presence.len() == self.centred.len()
-            && self.centred().all(|column| column < columns)
+            && self.centred().zip(1..).all(|(column, place)| {
+                self.quick.get(column).is_some_and(|quick| quick.place == place)
+            })
             && self.quick.iter().enumerate().all(is_in_place)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use numerics::random::Stream;
+
+    use super::*;
+
+    /// A scaler that has seen nine dense columns and three sparse ones, and one more such row.
+    fn trained(random: &mut Stream) -> (Scaler, Vec<u32>, Vec<f32>) {
+        let (mut scaler, mut indices, mut values) = (Scaler::default(), Vec::new(), Vec::new());
+        scaler.widen(12);
+        for _ in 0..300 {
+            indices = (0..9).chain([9 + random.below(3) as u32]).collect();
+            values = indices.iter().map(|_| 1.0 + random.below(99) as f32).collect();
+            scaler.scale(
+                SparseRow { indices: &indices, values: &values },
+                true,
+                &mut Scaled::default(),
+            );
+        }
+        (scaler, indices, values)
+    }
+
+    #[test]
+    fn the_short_cut_scales_like_the_general_path_or_declines() {
+        let (mut scaler, mut indices, values) = trained(&mut Stream::new(1));
+        let (mut quick, mut general) = (([0; 19], [0.0; 19]), ([0; 19], [0.0; 19]));
+        let row = SparseRow { indices: &indices, values: &values };
+        assert_eq!(scaler.scale_in_order(row, &mut quick.0, &mut quick.1), Some(true));
+        assert_eq!(scaler.scale_any(row, false, false, &mut general.0, &mut general.1), (10, true));
+        assert_eq!(quick, general);
+        indices.swap(2, 9);
+        let row = SparseRow { indices: &indices, values: &values };
+        assert_eq!(scaler.scale_in_order(row, &mut quick.0, &mut quick.1), None);
+    }
+
+    #[test]
+    fn a_saved_scaler_whose_places_disagree_is_unsound() {
+        let (scaler, ..) = trained(&mut Stream::new(2));
+        assert!(scaler.is_sound(12));
+        for (column, place) in [(0, 2), (0, 10), (11, 1), (0, 0)] {
+            let mut damaged = scaler.clone();
+            damaged.quick[column].place = place;
+            assert!(!damaged.is_sound(12), "column {column} in place {place}");
+        }
     }
 }

@@ -1,5 +1,6 @@
 //! What defines a [`Learner`](super::Learner).
 
+use numerics::check::Check;
 use serde::{Deserialize, Serialize};
 
 use super::{Cost, MAX_WINDOW, Method};

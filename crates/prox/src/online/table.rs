@@ -6,6 +6,7 @@ use numerics::sparse::SparseRow;
 use serde::{Deserialize, Serialize};
 
 use super::rules::Rule;
+use crate::Error;
 
 /// Numbers in the order feature, group of outputs, part of the state, output. Feature 0 is the
 /// intercept's, so column `i` of a row is feature `i + 1`.
@@ -32,7 +33,7 @@ impl Table {
 
     pub fn new(outputs: usize, parts: usize) -> Self {
         let mut table = Self { numbers: Vec::new(), outputs, parts };
-        table.widen(0);
+        table.numbers.resize(table.stride(), 0.0);
         table
     }
 
@@ -57,11 +58,13 @@ impl Table {
     }
 
     /// Makes room for this many columns.
-    pub fn widen(&mut self, columns: usize) {
+    pub fn widen(&mut self, columns: usize) -> Result<(), Error> {
         let needed = (columns + 1) * self.stride();
         if needed > self.numbers.len() {
+            Error::check_room(&mut self.numbers, needed)?;
             self.numbers.resize(needed, 0.0);
         }
+        Ok(())
     }
 
     #[inline(always)]
@@ -80,9 +83,9 @@ impl Table {
     }
 
     /// A table of `outputs` outputs, in which the present ones start at `first`.
-    pub fn regrouped(&self, outputs: usize, first: usize) -> Self {
+    pub fn regrouped(&self, outputs: usize, first: usize) -> Result<Self, Error> {
         let mut new = Self::new(outputs, self.parts);
-        new.widen(self.features() - 1);
+        new.widen(self.features() - 1)?;
         for feature in 0..self.features() {
             for (output, part) in
                 (0..self.outputs * self.parts).map(|at| (at / self.parts, at % self.parts))
@@ -91,7 +94,7 @@ impl Table {
                 new.numbers[to] = self.numbers[self.position(feature, output, part)];
             }
         }
-        new
+        Ok(new)
     }
 
     /// The group's scores under `weight`, and the row's squared norm.

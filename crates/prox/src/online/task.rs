@@ -103,6 +103,9 @@ impl Task {
                 losses += (score.max(zero) - score * truth + ln(tail + 1.0)) * used;
             }
         }
+        if lanes.outputs == 1 {
+            return losses;
+        }
         lanes.across_outputs(
             losses,
             #[inline(always)]

@@ -1,5 +1,7 @@
 //! The Huber function.
 
+use numerics::check::Check;
+
 use crate::metric::with_steps;
 use crate::operator::{at_most, check_lengths, checked_len};
 use crate::per_coordinate::with_column;

@@ -3,6 +3,8 @@
 //! Each operator returns a global minimiser for every step size, also where the step is so long
 //! that the problem it solves is not convex.
 
+use numerics::check::Check;
+
 use crate::metric::with_steps;
 use crate::operator::{check_lengths, checked_len};
 use crate::per_coordinate::with_column;

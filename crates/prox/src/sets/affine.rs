@@ -1,5 +1,7 @@
 //! The solutions of a system of linear equations.
 
+use numerics::check::Check;
+
 use crate::metric::Steps;
 use crate::operator::{FEASIBILITY, check_lengths, checked_len, indicator};
 use crate::{Error, Metric, Operator, dense};

@@ -1,5 +1,7 @@
 //! Sets bounded by parallel hyperplanes.
 
+use numerics::check::Check;
+
 use super::interval_support;
 use crate::metric::Steps;
 use crate::operator::{FEASIBILITY, check_lengths, checked_len, indicator};

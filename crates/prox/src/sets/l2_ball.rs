@@ -1,5 +1,7 @@
 //! The Euclidean ball.
 
+use numerics::check::Check;
+
 use crate::operator::{at_most, check_lengths};
 use crate::secular::secular_root;
 use crate::{Error, Metric, Operator, dense};

@@ -1,5 +1,7 @@
 //! The simplex, and the l1 ball, whose projection is the simplex's on absolute values.
 
+use numerics::check::Check;
+
 use super::crowded::{Even, crowded_level, lowered};
 use crate::dense::{self, Column};
 use crate::operator::{FEASIBILITY, at_most, check_lengths, indicator};

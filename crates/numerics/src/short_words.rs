@@ -1,14 +1,14 @@
 //! A table of the words of up to 16 bytes, which are nearly all of them.
 //!
-//! A corpus's words outgrow the processor's nearer caches. Unlike a general map, this one can be
+//! A corpus's words, or a file's features, outgrow the processor's nearer caches. Unlike a general map, this one can be
 //! asked for a word's place ahead of the look-up, so that the waits for many words overlap.
 
 use std::hash::BuildHasher;
 
-use hashbrown::DefaultHashBuilder;
+use foldhash::fast::RandomState;
 
-/// A word, padded with zeros. No word is empty or holds a zero.
-pub(crate) type Key = [u8; 16];
+/// A word, padded with zeros. A key of nothing but zeros is never found.
+pub type Key = [u8; 16];
 
 const FREE: Key = [0; 16];
 
@@ -17,28 +17,32 @@ const VACANT: (Key, u32) = (FREE, u32::MAX);
 
 /// Numbers by word, with linear probing.
 #[derive(Clone, Debug)]
-pub(crate) struct ShortWords {
+pub struct ShortWords {
     /// A power of two of them, at most two thirds taken.
     slots: Vec<(Key, u32)>,
     taken: usize,
-    hasher: DefaultHashBuilder,
+    hasher: RandomState,
+}
+
+impl Default for ShortWords {
+    fn default() -> Self {
+        Self { slots: vec![VACANT; 128], taken: 0, hasher: RandomState::default() }
+    }
 }
 
 impl ShortWords {
-    pub(crate) fn new() -> Self {
-        Self { slots: vec![VACANT; 128], taken: 0, hasher: DefaultHashBuilder::default() }
-    }
-
     /// Where the search for `key` starts. That memory is fetched meanwhile.
     #[inline]
-    pub(crate) fn home(&self, key: Key) -> usize {
+    pub fn home(&self, key: Key) -> usize {
         let home = self.hasher.hash_one(u128::from_le_bytes(key)) as usize & (self.slots.len() - 1);
-        numerics::simd::prefetch(&self.slots[home]);
+        crate::simd::prefetch(&self.slots[home]);
         home
     }
 
+    /// The number of `key`, given its [`home`](Self::home). With a home from before an insertion,
+    /// it may not be found.
     #[inline]
-    pub(crate) fn get(&self, key: Key, home: usize) -> Option<u32> {
+    pub fn get(&self, key: Key, home: usize) -> Option<u32> {
         let mut at = home;
         loop {
             match self.slots[at] {
@@ -50,7 +54,7 @@ impl ShortWords {
     }
 
     /// The number of `key`, which becomes `number` if it had none.
-    pub(crate) fn get_or_insert(&mut self, key: Key, number: u32) -> u32 {
+    pub fn get_or_insert(&mut self, key: Key, number: u32) -> u32 {
         if let Some(known) = self.get(key, self.home(key)) {
             return known;
         }
@@ -84,7 +88,7 @@ mod tests {
     proptest::proptest! {
         #[test]
         fn it_agrees_with_a_general_map(words in proptest::collection::vec(1..700_u128, 0..900)) {
-            let (mut table, mut map) = (ShortWords::new(), hashbrown::HashMap::new());
+            let (mut table, mut map) = (ShortWords::default(), std::collections::HashMap::new());
             for (key, number) in words.into_iter().map(u128::to_le_bytes).zip(0..) {
                 assert_eq!(table.get(key, table.home(key)), map.get(&key).copied());
                 assert_eq!(table.get_or_insert(key, number), *map.entry(key).or_insert(number));
