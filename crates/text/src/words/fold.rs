@@ -1,24 +1,67 @@
 //! Folding a text, so that each word has one spelling and only words hold bytes past ASCII.
 
-use unicode_normalization::char::is_combining_mark;
+use std::sync::atomic::{AtomicU32, Ordering};
+
+use unicode_normalization::char::{canonical_combining_class, is_combining_mark};
 use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfkc_quick};
+
+/// In [`ALONE`]: a character that has not been met yet, and one that cannot be folded alone.
+const UNMET: u32 = 0;
+const ENTANGLED: u32 = u32::MAX;
+
+/// What the characters of the basic plane fold to: up to three bytes, then their number plus one.
+static ALONE: [AtomicU32; 1 << 16] = [const { AtomicU32::new(UNMET) }; 1 << 16];
 
 /// Appends `text` in compatibility form and lower case, with ASCII in place of other spaces and
 /// punctuation, and with spaces between the words of scripts that write none.
-pub(super) fn append_folded(mut text: &str, folded: &mut Vec<u8>) {
-    loop {
-        // A mark may combine with the ASCII letter before it, so that letter waits.
-        let ascii = ascii_length(text.as_bytes());
-        let (plain, rest) =
-            text.split_at(if ascii == text.len() { ascii } else { ascii.max(1) - 1 });
-        folded.extend(plain.bytes().map(|byte| byte.to_ascii_lowercase()));
-        if rest.is_empty() {
-            return;
+pub(super) fn append_folded(text: &str, folded: &mut Vec<u8>) {
+    /// Fewer ASCII bytes than this, such as a space between Russian words, do not repay vectors.
+    const RUN: usize = 8;
+    // The last character and the start of its output, which a mark after it will take back.
+    let (mut rest, mut last) = (text, (text, folded.len()));
+    while let Some(c) = rest.chars().next() {
+        if rest.as_bytes().first_chunk::<RUN>().is_some_and(|run| run.is_ascii()) {
+            let length = ascii_length(rest.as_bytes());
+            folded.extend(rest[..length].bytes().map(|byte| byte.to_ascii_lowercase()));
+            (last, rest) = ((&rest[length - 1..], folded.len() - 1), &rest[length..]);
+        } else if let Some(bytes) = folded_alone(c) {
+            (last, rest) = ((rest, folded.len()), &rest[c.len_utf8()..]);
+            folded.extend_from_slice(&bytes);
+            folded.truncate(last.1 + usize::from(bytes[3]) - 1);
+        } else {
+            rest = rest.trim_start_matches(|c| folded_alone(c).is_none());
+            folded.truncate(last.1);
+            append_other(&last.0[..last.0.len() - rest.len()], folded);
         }
-        let length = rest.bytes().skip(1).position(|byte| byte.is_ascii());
-        let (other, rest) = rest.split_at(length.map_or(rest.len(), |length| length + 1));
-        append_other(other, folded);
-        text = rest;
+    }
+}
+
+/// What `c` folds to, if nothing before it can change that.
+#[inline]
+fn folded_alone(c: char) -> Option<[u8; 4]> {
+    let known = ALONE.get(c as usize)?;
+    let mut entry = known.load(Ordering::Relaxed);
+    if entry == UNMET {
+        entry = meet(c);
+        known.store(entry, Ordering::Relaxed);
+    }
+    (entry != ENTANGLED).then_some(entry.to_le_bytes())
+}
+
+#[cold]
+fn meet(c: char) -> u32 {
+    let is_normal = is_nfkc_quick([c].into_iter()) == IsNormalized::Yes;
+    if !is_normal || canonical_combining_class(c) != 0 || is_unspaced(c) {
+        return ENTANGLED;
+    }
+    let mut bytes = Vec::new();
+    append_char(c, &mut bytes);
+    let length = bytes.len();
+    bytes.resize(3, 0);
+    if length > 3 {
+        ENTANGLED
+    } else {
+        u32::from_le_bytes([bytes[0], bytes[1], bytes[2], length as u8 + 1])
     }
 }
 
@@ -32,7 +75,8 @@ fn append_other(text: &str, folded: &mut Vec<u8>) {
     // The stretch being read of a script that has no spaces.
     let mut unspaced = String::new();
     let mut push = |c: char| {
-        if is_unspaced(c) && (c.is_alphanumeric() || is_combining_mark(c)) {
+        let is_letter = || matches!(c, '\u{4e00}'..='\u{9fff}') || c.is_alphanumeric();
+        if is_unspaced(c) && (is_letter() || is_combining_mark(c)) {
             return unspaced.push(c);
         }
         append_segmented(&mut unspaced, folded);
@@ -51,7 +95,6 @@ fn append_char(c: char, folded: &mut Vec<u8>) {
     let mut put = |c: char| folded.extend_from_slice(c.encode_utf8(&mut [0; 4]).as_bytes());
     match c {
         '\0'..='\x7f' => put(c.to_ascii_lowercase()),
-        'ß'..='ö' | 'ø'..='ÿ' | 'а'..='я' => put(c),
         'İ' => put('i'),
         '\u{2010}'..='\u{2013}' | '\u{2212}' => put('-'),
         // Invisible within a word: soft hyphens, joiners, and variation selectors.
@@ -86,13 +129,17 @@ fn append_segmented(unspaced: &mut String, folded: &mut Vec<u8>) {
 /// The positions between words, with both ends.
 #[cfg(feature = "dictionaries")]
 fn word_bounds(text: &str) -> Vec<usize> {
+    use std::sync::LazyLock;
+
+    use icu_segmenter::{WordSegmenter, WordSegmenterBorrowed};
     // The segmenter's cost grows with the square of a stretch; real ones end far sooner.
     const MAX_STRETCH: usize = 1024;
-    let segmenter = icu_segmenter::WordSegmenter::new_dictionary(Default::default());
+    static SEGMENTER: LazyLock<WordSegmenterBorrowed<'_>> =
+        LazyLock::new(|| WordSegmenter::new_dictionary(Default::default()));
     let (mut bounds, mut start) = (vec![0], 0);
     while start < text.len() {
         let end = text.floor_char_boundary(start + MAX_STRETCH);
-        bounds.extend(segmenter.segment_str(&text[start..end]).skip(1).map(|bound| start + bound));
+        bounds.extend(SEGMENTER.segment_str(&text[start..end]).skip(1).map(|bound| start + bound));
         start = end;
     }
     bounds
@@ -102,4 +149,17 @@ fn word_bounds(text: &str) -> Vec<usize> {
 #[cfg(not(feature = "dictionaries"))]
 fn word_bounds(text: &str) -> Vec<usize> {
     text.char_indices().map(|(at, _)| at).chain([text.len()]).collect()
+}
+
+#[cfg(test)]
+proptest::proptest! {
+    #[test]
+    fn the_short_cuts_fold_like_the_general_path(
+        text in "([aZ .]{1,12}|[Яйéßİ™ﬁ한ก中，]|[\u{301}\u{323}\u{ad}\u{1161}\u{11a8}\u{9be}\u{9c7}]|\\PC){0,20}",
+    ) {
+        let (mut quick, mut general) = (Vec::new(), Vec::new());
+        append_folded(&text, &mut quick);
+        append_other(&text, &mut general);
+        proptest::prop_assert_eq!(String::from_utf8(quick), String::from_utf8(general));
+    }
 }
