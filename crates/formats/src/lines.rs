@@ -8,7 +8,9 @@ use std::path::Path;
 use std::sync::Arc;
 
 use memchr::{memchr, memchr_iter, memrchr2};
+use simdutf8::compat::from_utf8;
 
+use crate::memory::check_room;
 use crate::{Error, Input, Result};
 
 /// The longest line that is read: some twenty times *War and Peace*.
@@ -89,7 +91,7 @@ impl Block {
     /// # Errors
     /// If they are not UTF-8.
     pub fn text(&self) -> Result<&str> {
-        str::from_utf8(&self.bytes).map_err(|fault| self.error_at(fault.valid_up_to(), NOT_UTF8))
+        from_utf8(&self.bytes).map_err(|fault| self.error_at(fault.valid_up_to(), NOT_UTF8))
     }
 
     /// The lines in order.
@@ -192,7 +194,11 @@ impl Iterator for Blocks {
         if self.finished {
             return None;
         }
-        match self.read_lines() {
+        let with_room = |bytes: Vec<u8>, blocks: &Self| match check_room(bytes.len()) {
+            Ok(()) => Ok(bytes),
+            Err(message) => Err(blocks.input.error(message).at_line(blocks.next_line)),
+        };
+        match self.read_lines().and_then(|bytes| with_room(bytes, self)) {
             Ok(bytes) if bytes.is_empty() => None,
             Ok(bytes) => {
                 let first_line = self.next_line;

@@ -30,6 +30,7 @@ use bincode::serde::{decode_from_slice, encode_into_std_write, encode_into_write
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use crate::memory::can_have;
 use crate::{Error, Input, Output, Result};
 
 /// The first bytes of every model file.
@@ -108,9 +109,12 @@ impl Kind {
         let claimed = claimed.map_err(|message| Error::invalid(&name, message))?;
         // Memory follows what the file holds, not what its header says.
         let on_disk = path.as_ref().metadata().map_or(0, |found| found.len());
-        let mut bytes = Vec::new();
-        let reserved = bytes.try_reserve_exact(on_disk.min(claimed) as usize + 1);
-        reserved.map_err(|_| input.error("the model is too large for this machine's memory"))?;
+        let length = on_disk.min(claimed);
+        // The bytes, and the model that is made of them as it grows.
+        if !can_have(length.saturating_mul(3)) {
+            return Err(input.error("the model is too large for this machine's memory"));
+        }
+        let mut bytes = Vec::with_capacity(length as usize + 1);
         let read = input.take(claimed.saturating_add(1)).read_to_end(&mut bytes);
         read.map_err(|failure| Error::io(&name, failure))?;
         self.decode(&bytes).map_err(|message| Error::invalid(&name, message))

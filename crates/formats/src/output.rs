@@ -137,6 +137,11 @@ impl Output {
         &self.name
     }
 
+    /// Where the bytes are until [`finish`](Self::finish); none for a pipe or a device.
+    pub fn hidden_path(&self) -> Option<&Path> {
+        self.pending.as_ref().map(|(hidden, _)| hidden.path())
+    }
+
     /// The hidden file itself, for a writer that must seek; none for a pipe, a device or gzip.
     pub fn seekable(&self) -> Option<&File> {
         let is_plain = matches!(self.writer.get_ref(), Sink::Plain(_));

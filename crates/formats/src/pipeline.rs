@@ -73,7 +73,7 @@ pub fn map_in_order<T: Send, U: Send>(
 }
 
 /// `items` up to and including the first error.
-pub(crate) fn until_error<T, E>(
+pub fn until_error<T, E>(
     mut items: impl Iterator<Item = Result<T, E>>,
 ) -> impl Iterator<Item = Result<T, E>> {
     let mut failed = false;

@@ -101,3 +101,17 @@ impl Outcome {
         assert!(self.status == Some(1) && is_one_error && self.said.contains(cause), "{self:#?}");
     }
 }
+
+/// Waits until the process has a handler for Ctrl-C.
+#[cfg(target_os = "linux")]
+pub fn wait_for_handler(process: u32) {
+    let catches_it = || {
+        let status = std::fs::read_to_string(format!("/proc/{process}/status")).unwrap();
+        assert!(!status.contains("zombie"), "the process ended early");
+        let mask = status.lines().find_map(|line| line.strip_prefix("SigCgt:")).unwrap();
+        u64::from_str_radix(mask.trim(), 16).unwrap() & 2 != 0
+    };
+    while !catches_it() {
+        std::thread::sleep(std::time::Duration::from_millis(5));
+    }
+}

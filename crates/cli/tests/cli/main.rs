@@ -3,6 +3,8 @@
 mod desk;
 mod echo;
 mod help;
+#[cfg(target_os = "linux")]
+mod limits;
 mod linear;
 #[cfg(unix)]
 mod manual;

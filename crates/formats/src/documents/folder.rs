@@ -8,6 +8,7 @@ use walkdir::{DirEntry, WalkDir};
 
 use super::{Documents, Options};
 use crate::lines::NOT_UTF8;
+use crate::memory::check_room;
 use crate::{Encoding, Error, Input, MAX_LINE_BYTES, Result};
 
 /// A thread reads this many files at a time, or fewer if they are large.
@@ -91,7 +92,8 @@ impl Files {
                 format_args!("a document may be at most {limit} MiB long"),
             ));
         }
-        str::from_utf8(bytes).map(Some).map_err(|fault| {
+        check_room(bytes.len()).map_err(|message| Error::invalid(path, message))?;
+        simdutf8::compat::from_utf8(bytes).map(Some).map_err(|fault| {
             let earlier = memchr::memchr_iter(b'\n', &bytes[..fault.valid_up_to()]).count();
             Error::invalid(path, NOT_UTF8).at_line(earlier as u64 + 1)
         })

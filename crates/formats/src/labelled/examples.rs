@@ -52,7 +52,8 @@ impl Examples {
     #[inline]
     pub fn describe(&mut self, label: &[u8], tag: &[u8], weight: f32, line: u64) {
         let start = self.text.len() as u32;
-        self.text.extend(label.iter().chain(tag));
+        label.iter().for_each(|&byte| self.text.push(byte));
+        self.text.extend(tag.iter().copied());
         let (label, tag_end) = (start..start + label.len() as u32, self.text.len() as u32);
         self.heads.push(Head { label, tag_end, weight, line });
     }

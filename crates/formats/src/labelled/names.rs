@@ -58,8 +58,12 @@ impl Names {
     /// The number of `name`, if it has one.
     #[inline]
     pub fn find(&self, name: &[u8]) -> Option<u32> {
-        // Names are short, and a loop is quicker than a call of `memcmp`.
-        let is_it = |&number: &u32| self.name(number as usize).iter().eq(name);
+        let is_it = |&number: &u32| match (self.name(number as usize), name) {
+            // The commonest labels are not worth a call of `memcmp`.
+            (&[a], &[b]) => a == b,
+            (&[a, b], &[c, d]) => [a, b] == [c, d],
+            (known, _) => known == name,
+        };
         self.numbers.find(self.hasher.hash_one(name), is_it).copied()
     }
 
@@ -115,24 +119,26 @@ impl<'de> Deserialize<'de> for Names {
 pub struct NamedRow {
     indices: Vec<u32>,
     values: Vec<f32>,
-    /// Where each feature was last put, in this row or an earlier one.
-    places: Vec<u32>,
+    /// Where each feature was last put, counting the entries of all rows from 1.
+    places: Vec<u64>,
+    /// The entries of the earlier rows.
+    earlier: u64,
 }
 
 impl NamedRow {
     /// Adds `value` to a feature.
-    #[inline]
+    #[inline(always)]
     pub fn add(&mut self, number: u32, value: f32) {
         if self.places.len() <= number as usize {
             self.places.resize(number as usize + 1, 0);
         }
         let place = &mut self.places[number as usize];
-        if self.indices.get(*place as usize) == Some(&number) {
-            self.values[*place as usize] += value;
+        if *place > self.earlier {
+            self.values[(*place - self.earlier - 1) as usize] += value;
         } else {
-            *place = self.indices.len() as u32;
             self.indices.push(number);
             self.values.push(value);
+            *place = self.earlier + self.values.len() as u64;
         }
     }
 
@@ -152,6 +158,7 @@ impl NamedRow {
         } else {
             rows.push_row(row.iter().filter(|&(_, value)| value != 0.0));
         }
+        self.earlier += self.values.len() as u64;
         self.indices.clear();
         self.values.clear();
         Ok(())

@@ -4,7 +4,16 @@ use fearless_simd::{Level, dispatch, prelude::*, u8x64};
 
 use crate::corpus::scan::leading_digits;
 
-const POWERS_OF_TEN: [f64; 9] = [1.0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8];
+/// Powers of ten and their reciprocals. No number of nine digits lies so near the middle of two
+/// `f32` that multiplying by the one rounds otherwise than dividing by the other.
+const SCALES: [(u32, f64); 9] = {
+    let (mut scales, mut at) = ([(1, 1.0); 9], 1);
+    while at < scales.len() {
+        let power = 10_u32.pow(at as u32);
+        (scales[at], at) = ((power, 1.0 / power as f64), at + 1);
+    }
+    scales
+};
 
 /// Overwrites the start of `gaps` with the position of each space, tab and line feed, and returns
 /// them. Knowing where words end lets the processor read several at once.
@@ -54,8 +63,8 @@ pub(super) fn value(word: &Window, start: usize, end: usize) -> Option<f32> {
     if word[start + 1] == b'.' {
         let (fraction, length) = digits_at(word, start + 2);
         if digit < 10 && start + 2 + length == end {
-            let scale = POWERS_OF_TEN[length];
-            return Some(((f64::from(digit) * scale + f64::from(fraction)) / scale) as f32);
+            let (power, reciprocal) = SCALES[length];
+            return Some((f64::from(u32::from(digit) * power + fraction) * reciprocal) as f32);
         }
     } else if digit == 1 && start + 1 == end {
         return Some(1.0);

@@ -1,10 +1,24 @@
 //! Vowpal Wabbit's text: `[label] [importance] [tag]|namespace[:scale] name[:value] … |…`.
 
-use hashbrown::HashMap;
+use numerics::short_words::{Key, ShortWords};
 
 use super::number::{FINITE, any_value, find_gaps, value, window};
 use super::{Examples, NamedRow, Names, Novelty};
 use crate::{Block, Error, Result, quoted};
+
+/// The longest name that a [`Key`] holds.
+const SHORT: usize = 14;
+
+/// The most words that are looked up together, so that their waits for memory overlap.
+const BATCH: usize = 64;
+
+/// A word whose name is short.
+#[derive(Clone, Copy, Debug, Default)]
+struct Short {
+    key: Key,
+    home: usize,
+    value: f32,
+}
 
 /// Reads Vowpal Wabbit's text. A feature is called `namespace^name`, or `name` outside a namespace.
 ///
@@ -13,8 +27,8 @@ use crate::{Block, Error, Result, quoted};
 #[derive(Clone, Debug, Default)]
 pub struct VwParser {
     namespaces: Names,
-    /// The numbers of the features whose names fit in eight bytes, by name and namespace.
-    short_names: HashMap<(u64, u32), u32>,
+    short_names: ShortWords,
+    batch: Vec<Short>,
     row: NamedRow,
     full_name: Vec<u8>,
     gaps: Vec<u32>,
@@ -76,23 +90,53 @@ impl VwParser {
         names: &mut Names,
         novelty: Novelty,
     ) -> Result<(), String> {
-        let mut space = Namespace { name: b"", number: 0, scale: 1.0 };
-        while let Some(&end) = gaps.split_off_first() {
-            let end = end as usize;
-            if end > start {
-                match short_feature(bytes, start, end).and_then(|(key, value)| {
-                    Some((*self.short_names.get(&(key, space.number))?, value))
-                }) {
-                    Some((number, value)) => self.row.add(number, value * space.scale),
-                    None => self.read_word(&bytes[start..end], &mut space, names, novelty)?,
+        let mut space = Namespace { name: b"", number: u32::MAX, scale: 1.0 };
+        while gaps.first().is_some_and(|&gap| (gap as usize) < start) {
+            *gaps = &gaps[1..];
+        }
+        loop {
+            let taken = self.take_short(bytes, start, gaps, space.number);
+            let mut done = 0;
+            while done < taken.max(1) {
+                let (word, number) = (self.batch[done], space.number);
+                match (done < taken).then(|| self.short_names.get(word.key, word.home)).flatten() {
+                    Some(number) => self.row.add(number, word.value * space.scale),
+                    None => {
+                        let first = done.checked_sub(1).map_or(start, |at| gaps[at] as usize + 1);
+                        let word = &bytes[first..gaps[done] as usize];
+                        self.read_word(word, &mut space, names, novelty)?;
+                    }
+                }
+                done += 1;
+                // The keys that are left belong to the namespace that has just ended.
+                if space.number != number {
+                    break;
                 }
             }
-            start = start.max(end + 1);
-            if bytes[end] == b'\n' {
+            (start, *gaps) = (gaps[done - 1] as usize + 1, &gaps[done..]);
+            if bytes[start - 1] == b'\n' {
+                return Ok(());
+            }
+        }
+    }
+
+    /// Fills the batch with words from `start` to the end of their line, for as long as they are
+    /// features with short names. Returns their number.
+    #[inline(never)]
+    fn take_short(&mut self, bytes: &[u8], mut start: usize, ends: &[u32], space: u32) -> usize {
+        self.batch.resize(BATCH, Short::default());
+        let mut count = 0;
+        for (&end, word) in ends.iter().zip(&mut self.batch) {
+            let Some((key, value)) = short_feature(bytes, start, end as usize, space) else {
+                break;
+            };
+            *word = Short { key, home: self.short_names.home(key), value };
+            (count, start) = (count + 1, end as usize + 1);
+            if bytes[end as usize] == b'\n' {
                 break;
             }
         }
-        Ok(())
+        count
     }
 
     /// Reads any word: a feature, a namespace, or several joined by bars.
@@ -122,10 +166,9 @@ impl VwParser {
                 self.full_name.extend_from_slice(name);
                 if let Some(number) = names.number(&self.full_name, novelty)? {
                     self.row.add(number, value * space.scale);
-                    if name.len() <= 8 {
-                        let mut key = [b' '; 8];
-                        key[..name.len()].copy_from_slice(name);
-                        self.short_names.insert((u64::from_le_bytes(key), space.number), number);
+                    let start = std::array::from_fn(|at| *name.get(at).unwrap_or(&0));
+                    if let Some(key) = key(u128::from_le_bytes(start), name.len(), space.number) {
+                        self.short_names.get_or_insert(key, number);
                     }
                 }
             }
@@ -134,22 +177,28 @@ impl VwParser {
     }
 }
 
-/// The name, padded with spaces, and the value of a word whose name has at most eight bytes.
+/// The first `length` bytes of `start`, then the namespace's number. No name holds a space, so
+/// spaces can stand for the padding.
 #[inline(always)]
-fn short_feature(bytes: &[u8], start: usize, end: usize) -> Option<(u64, f32)> {
-    const EACH: u64 = u64::MAX / 255;
-    let word = window(bytes, start)?;
-    let window = u64::from_le_bytes(*word.first_chunk()?);
-    let others = window ^ (EACH * u64::from(b':'));
-    let colons = others.wrapping_sub(EACH) & !others & (EACH * 0x80);
+fn key(start: u128, length: usize, space: u32) -> Option<Key> {
+    let space = u16::try_from(space).ok().filter(|_| length <= SHORT)?;
+    let name = (start ^ u128::from_le_bytes([b' '; 16])) & !(u128::MAX << (8 * length));
+    Some((name | u128::from(space) << (8 * SHORT)).to_le_bytes())
+}
+
+#[inline(always)]
+fn short_feature(bytes: &[u8], start: usize, end: usize, space: u32) -> Option<(Key, f32)> {
+    let word = window(bytes, start).filter(|word| word[0] != b'|' && start < end)?;
+    let first = u128::from_le_bytes(*word.first_chunk()?);
+    let colon = |half: u64| {
+        const EACH: u64 = u64::MAX / 255;
+        let others = half ^ (EACH * u64::from(b':'));
+        u128::from(others.wrapping_sub(EACH) & !others & (EACH * 0x80))
+    };
+    let colons = colon(first as u64) | colon((first >> 64) as u64) << 64;
     let length = (colons.trailing_zeros() as usize / 8).min(end - start);
-    let padding = u64::MAX.unbounded_shl(8 * length as u32);
-    let key = window & !padding | (EACH * u64::from(b' ')) & padding;
-    match word[length] {
-        _ if start + length == end => Some((key, 1.0)),
-        b':' => Some((key, value(word, length + 1, end - start)?)),
-        _ => None,
-    }
+    let key = key(first, length, space)?;
+    Some((key, if start + length == end { 1.0 } else { value(word, length + 1, end - start)? }))
 }
 
 /// The label, importance and tag. The last word is the tag if it touches the bar or has a leading

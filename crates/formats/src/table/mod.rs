@@ -28,6 +28,7 @@ pub use records::{Record, Records};
 use split::Splitter;
 pub use writer::Csv;
 
+use crate::memory::check_room;
 use crate::{Blocks, Error, Input, MAX_LINE_BYTES, Result};
 
 /// The most columns that a table may have.
@@ -117,6 +118,8 @@ impl Table {
             }
         }
         let text = std::mem::take(&mut self.pending);
+        check_room(text.len())
+            .map_err(|message| Error::invalid(self.name(), message).at_line(self.next_line))?;
         let Layout { separator, ref names, first_line, .. } = self.layout;
         let is_all = self.finished || text.len() >= MAX_LINE_BYTES && wanted == MAX_LINE_BYTES;
         let mut splitter = Splitter::new(&text, separator, self.next_line, is_all);

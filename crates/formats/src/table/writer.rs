@@ -2,6 +2,22 @@
 
 use std::fmt::{Display, Write};
 
+/// `000`, `001` and so on to `999`.
+const TRIPLES: &str = {
+    const BYTES: [u8; 3000] = {
+        let (mut bytes, mut at) = ([0; 3000], 0);
+        while at < bytes.len() {
+            bytes[at] = b'0' + (at / 3 / [100, 10, 1][at % 3] % 10) as u8;
+            at += 1;
+        }
+        bytes
+    };
+    match str::from_utf8(&BYTES) {
+        Ok(digits) => digits,
+        Err(_) => unreachable!(),
+    }
+};
+
 /// CSV text being built in memory, so that threads can each format their own rows.
 ///
 /// ```
@@ -56,6 +72,18 @@ impl Csv {
         self
     }
 
+    /// Adds a number to single precision, with an exponent if it is tiny or huge.
+    #[inline]
+    pub fn single(&mut self, value: f64) -> &mut Self {
+        if value != 0.0 && !(value as f32).is_normal() {
+            return self.number(format_args!("{value:.6e}"));
+        }
+        let mut buffer = zmij::Buffer::new();
+        let digits = buffer.format_finite(value as f32);
+        self.start_cell().push_str(digits.strip_suffix(".0").unwrap_or(digits));
+        self
+    }
+
     /// Adds a number rounded to `decimals` places, several times faster than [`Display`].
     #[inline]
     pub fn fixed(&mut self, value: f64, decimals: u32) -> &mut Self {
@@ -69,8 +97,15 @@ impl Csv {
         if value < 0.0 && scaled > 0 {
             text.push('-');
         }
-        let (whole, fraction) =
-            if scaled < unit { (0, scaled) } else { (scaled / unit, scaled % unit) };
+        if decimals == 6 && scaled < unit {
+            // Shares are most of what is written, and a fixed length spares them every branch.
+            let three = |digits: u64| &TRIPLES[3 * digits as usize..][..3];
+            text.push_str("0.");
+            text.push_str(three(scaled / 1000));
+            text.push_str(three(scaled % 1000));
+            return self;
+        }
+        let (whole, fraction) = (scaled / unit, scaled % unit);
         text.push_str(digits.format(whole));
         text.push('.');
         // The leading 1 keeps the fraction's zeros.

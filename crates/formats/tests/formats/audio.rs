@@ -139,10 +139,10 @@ fn a_file_cut_anywhere_is_refused() {
     assert!((0..file.len()).all(|length| read(&file[..length]).is_err()));
 }
 
-/// `FUZZ_ROUNDS` lengthens the run.
+/// `PROPTEST_CASES` lengthens the run.
 #[test]
 fn damage_gives_an_error_or_finite_whole_frames() {
-    let rounds = std::env::var("FUZZ_ROUNDS").map_or(20_000, |rounds| rounds.parse().unwrap());
+    let rounds = std::env::var("PROPTEST_CASES").map_or(20_000, |rounds| rounds.parse().unwrap());
     let files = ENCODINGS.map(|encoding| {
         let channel_mask = (encoding.size() % 2 == 1).then_some(3);
         written(Format { channel_mask, ..Format::new(8000, 2, encoding) }, &VALUES.repeat(4))

@@ -81,6 +81,34 @@ fn vw_is_read_as_its_manual_says() {
 }
 
 #[test]
+fn vw_rows_agree_with_a_plain_reading_of_their_words() {
+    let mut draws = numerics::random::Stream::new(1);
+    let (mut text, mut expected) = (String::new(), Vec::new());
+    for _ in 0..300 {
+        let (mut space, mut sums) = (String::new(), Vec::<(String, f32)>::new());
+        text.push_str("1 |");
+        for _ in 0..draws.below(200) {
+            let name = format!("{}{}", "n\0".repeat(draws.below(9)), draws.below(40));
+            let (value, gap) = (1 + draws.below(2), ["", " ", "\t"][draws.below(3)]);
+            text += &format!(" {gap}{name}{}", [":2", ""][value % 2]);
+            let name = format!("{space}{name}");
+            match sums.iter_mut().find(|sum| sum.0 == name) {
+                Some(sum) => sum.1 += value as f32,
+                None => sums.push((name, value as f32)),
+            }
+            if draws.bernoulli(0.03) {
+                let next = ["x", "y"][draws.below(2)];
+                (text, space) = (format!("{text}{gap}|{next}"), format!("{next}^"));
+            }
+        }
+        text.push('\n');
+        let entries: String = sums.iter().map(|(name, sum)| format!(" {name}={sum}")).collect();
+        expected.push(format!("1/1/{entries}"));
+    }
+    assert_eq!(read_vw(Input::from_bytes("data", text)).unwrap(), expected);
+}
+
+#[test]
 fn a_broken_line_is_named() {
     type Read = fn(Input) -> Result<Vec<String>>;
     let (libsvm, vw): ((&str, Read), (&str, Read)) = (("1 1:1", read_libsvm), ("1 | a", read_vw));

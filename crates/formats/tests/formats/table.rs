@@ -96,6 +96,17 @@ fn formulas_are_written_as_text() {
 
 proptest! {
     #[test]
+    fn numbers_are_written_as_the_standard_library_rounds_them(
+        millionths in 0..2_000_000_u32, value in prop::num::f64::NORMAL, single in prop::num::f32::NORMAL,
+    ) {
+        let (share, mut csv) = (f64::from(millionths) / 1e6, Csv::new());
+        csv.fixed(share, 6).single(single.into()).single(value);
+        let cells: Vec<_> = csv.as_str().split(',').collect();
+        prop_assert_eq!((cells[0], cells[1].parse()), (&*format!("{share:.6}"), Ok(single)));
+        prop_assert!((cells[2].parse::<f64>().unwrap() / value - 1.0).abs() < 1e-6);
+    }
+
+    #[test]
     fn reader_and_writer_agree_with_the_csv_crate(
         cells in prop::collection::vec(("x[ab,;\"\n é]{0,9}x", "[a\"][,\"a]{0,3}"), 1..9),
     ) {

@@ -3,8 +3,8 @@
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 
-use formats::map_in_order;
 use formats::spill::{Batch, Order, Spill, Store};
+use formats::{map_in_order, memory};
 use hashbrown::HashSet;
 use numerics::sparse::SparseRow;
 use text::{Counts, Lexicon, Replay, Splitting, Vocabulary};
@@ -14,7 +14,7 @@ use super::error::{Error, Result, unsuitable};
 use super::notes::NoteTaker;
 use super::source::{Counted, Texts};
 use super::terms::{Origin, Terms};
-use super::{Observer, Progress, memory};
+use super::{Observer, Progress};
 
 /// About what a term takes: its name, and its row in the smallest model.
 const TERM_BYTES: u64 = 256;

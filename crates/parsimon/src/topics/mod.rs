@@ -27,7 +27,6 @@ mod export;
 mod first_id;
 mod groups;
 mod infer;
-mod memory;
 mod model;
 mod notes;
 mod progress;

@@ -1,6 +1,7 @@
 //! Learning topics, at once or bit by bit.
 
 use eval::topics::Coherence;
+use formats::memory;
 use formats::spill::{Order, Pass, Store};
 use lda::{Learner, Settings, Status};
 use numerics::sparse::SparseRows;
@@ -9,7 +10,7 @@ use super::curve::Curve;
 use super::error::{Error, Result, unsuitable};
 use super::evaluate::TOP_WORDS;
 use super::model::History;
-use super::{Corpus, Detail, Model, Observer, Progress, Size, Source, memory, unobserved};
+use super::{Corpus, Detail, Model, Observer, Progress, Size, Source, unobserved};
 
 /// The documents taken at a time where the number makes no difference to the result.
 const BATCH_DOCUMENTS: usize = 4096;

@@ -1,4 +1,4 @@
-//! Damaged files, failing systems and inputs past the limits.
+//! Damaged files and failing systems.
 
 use std::io::Write;
 use std::process::Stdio;
@@ -124,20 +124,6 @@ fn a_closed_pipe_ends_the_command_quietly() {
     }
 }
 
-/// Waits until the process has a handler for Ctrl-C, which it installs once it starts to learn.
-#[cfg(target_os = "linux")]
-fn wait_for_handler(process: u32) {
-    let catches_it = || {
-        let status = std::fs::read_to_string(format!("/proc/{process}/status")).unwrap();
-        assert!(!status.contains("zombie"), "the process ended early");
-        let mask = status.lines().find_map(|line| line.strip_prefix("SigCgt:")).unwrap();
-        u64::from_str_radix(mask.trim(), 16).unwrap() & 2 != 0
-    };
-    while !catches_it() {
-        std::thread::sleep(std::time::Duration::from_millis(5));
-    }
-}
-
 #[test]
 #[cfg(target_os = "linux")]
 fn ctrl_c_saves_a_usable_unfinished_model_and_replaces_nothing() {
@@ -146,7 +132,7 @@ fn ctrl_c_saves_a_usable_unfinished_model_and_replaces_nothing() {
     let mut command = desk.command("topics train - -k 3 -o model --passes 1000000");
     let mut child = command.stdin(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     child.stdin.take().unwrap().write_all(news(2000, 3, 0).as_bytes()).unwrap();
-    wait_for_handler(child.id());
+    crate::desk::wait_for_handler(child.id());
     desk.shell(&format!("kill -INT {}", child.id())).ok();
     let outcome = Outcome::of("train", child.wait_with_output().unwrap());
     let saved = "model.unfinished-2";
@@ -156,36 +142,4 @@ fn ctrl_c_saves_a_usable_unfinished_model_and_replaces_nothing() {
     assert!(desk.run(&format!("topics infer {saved} news.csv")).said.contains("unfinished"));
     desk.run(&format!("topics train news.csv --resume {saved} -o later")).ok();
     assert_eq!(desk.run("topics show later --json").json()["finished"], true);
-}
-
-#[test]
-#[cfg(target_os = "linux")]
-fn inputs_past_the_limits_are_refused_within_little_memory() {
-    let desk = Desk::new();
-    let wide: String = (0..3000).map(|document| format!("1 {}:1\n", 100 * document)).collect();
-    let nested = format!("{{\"text\":{}", "[".repeat(100_000));
-    for (name, content, topics, cause) in [
-        ("docword.txt", "1000\n1000\n1000000000000\n1 1 1\n", 1, "cannot fit"),
-        ("docword.txt", "4000000000\n1000000\n1000000000000\n1 1 1\n", 1, "cut short"),
-        (
-            "a.mm",
-            "%%MatrixMarket matrix coordinate real general\n1000000000000 5 1\n1 1 1\n",
-            1,
-            "past the limit",
-        ),
-        ("a.ldac", "1 1099511627776:1\n", 1, "past the limit"),
-        ("a.ldac", "1 16000000:1\n", 1, "too many for this machine's memory"),
-        ("a.ldac", &wide, 3000, "use fewer topics"),
-        ("a.jsonl", &nested, 1, "recursion limit"),
-    ] {
-        let train = format!(
-            "ulimit -v 600000; parsimon topics train {name} -k {topics} -o model --threads 2"
-        );
-        desk.write(name, content).shell(&train).refused(cause);
-    }
-    for format in ["lines", "csv", "jsonl", "ldac", "uci"] {
-        let train = format!("parsimon topics train - --format {format} -k 2 -o model --threads 2");
-        desk.shell(&format!("ulimit -v 600000; {train} < <(tr '\\0' 7 < /dev/zero 2> /dev/null)"))
-            .refused("64 MiB");
-    }
 }
