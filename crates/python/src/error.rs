@@ -77,7 +77,13 @@ impl From<topics::Error> for Error {
 
 impl From<linear::Error> for Error {
     fn from(error: linear::Error) -> Self {
-        if let linear::Error::File(error) = error { error.into() } else { invalid(error) }
+        match error {
+            linear::Error::File(error) => error.into(),
+            linear::Error::Options(prox::Error::TooLarge { .. }) => {
+                Self(PyMemoryError::new_err(error.to_string()))
+            }
+            _ => invalid(error),
+        }
     }
 }
 

@@ -1,5 +1,6 @@
 //! A dense or compressed-sparse-row matrix of any common type, read a row at a time in place.
 
+use std::array::from_fn;
 use std::ops::Range;
 
 use num_traits::AsPrimitive;
@@ -43,25 +44,16 @@ trait Entries: Send + Sync {
         self.push(row, width, into)
     }
 
-    /// Scores `row` where it lies, which costs far less than a copy.
-    /// Returns whether the scores stand: the row may turn out to be unsorted or broken.
-    fn score(&self, _row: usize, _width: usize, _: &Predictor<'_>, _: &mut [f64]) -> bool {
-        false
-    }
+    /// Scores `rows` where they lie, which costs far less than a copy. Returns how many it scored
+    /// before one that is unsorted, broken or awkwardly laid out.
+    fn score(&self, rows: Range<usize>, width: usize, by: &Predictor<'_>, _: &mut [f64]) -> usize;
+
+    /// The number of values stored.
+    fn len(&self) -> usize;
 }
 
-trait Value: Element + AsPrimitive<f32> {
-    const IS_INTEGER: bool = true;
-}
-impl Value for u8 {}
-impl Value for i32 {}
-impl Value for i64 {}
-impl Value for f32 {
-    const IS_INTEGER: bool = false;
-}
-impl Value for f64 {
-    const IS_INTEGER: bool = false;
-}
+trait Value: Element + AsPrimitive<f32> {}
+impl<T: Element + AsPrimitive<f32>> Value for T {}
 
 trait Index: Element + Ord + AsPrimitive<usize> {}
 impl<T: Element + Ord + AsPrimitive<usize>> Index for T {}
@@ -93,6 +85,42 @@ impl<T: Value> Entries for ArrayView2<'_, T> {
         into.end_row();
         Some(())
     }
+
+    fn score(
+        &self,
+        rows: Range<usize>,
+        width: usize,
+        by: &Predictor<'_>,
+        out: &mut [f64],
+    ) -> usize {
+        const ROWS: usize = Predictor::DENSE_ROWS;
+        let tiles =
+            rows.clone().step_by(ROWS).zip(out.chunks_exact_mut(out.len() / rows.len() * ROWS));
+        if let Some(values) = self.as_slice() {
+            for (first, out) in tiles {
+                let rows: [_; ROWS] = from_fn(|row| &values[(first + row) * width..][..width]);
+                let [a, b, c, d, e, f, g, h] = rows;
+                let columns = a.iter().zip(b).zip(c).zip(d).zip(e).zip(f).zip(g).zip(h);
+                let values = columns.map(|(((((((a, b), c), d), e), f), g), h)| {
+                    [a.as_(), b.as_(), c.as_(), d.as_(), e.as_(), f.as_(), g.as_(), h.as_()]
+                });
+                by.dense_scores(values, out);
+            }
+        } else if let Some(values) = self.reversed_axes().to_slice() {
+            for (first, out) in tiles {
+                let columns = values.chunks_exact(self.nrows());
+                let parts = columns.map(|column| &column[first..][..ROWS]);
+                by.dense_scores(parts.map(|part| from_fn(|row| part[row].as_())), out);
+            }
+        } else {
+            return 0;
+        }
+        rows.len() / ROWS * ROWS
+    }
+
+    fn len(&self) -> usize {
+        self.nrows() * self.ncols()
+    }
 }
 
 /// The starts of the rows, their columns and their values.
@@ -112,16 +140,30 @@ impl<I: Index, T> Csr<&[I], &[T]> {
 }
 
 impl<I: Index, T: Value> Entries for Csr<&[I], &[T]> {
-    fn score(&self, row: usize, width: usize, by: &Predictor<'_>, scores: &mut [f64]) -> bool {
-        let Some((columns, values)) = self.row(row) else { return false };
-        let entries = columns.iter().zip(values);
-        by.scores(entries.map(|(column, value)| (column.as_() as u32, value.as_())), scores);
-        // Folds without an early exit use vectors.
-        let pairs = columns.iter().zip(columns.get(1..).unwrap_or_default());
-        pairs.fold(true, |all, (first, second)| all & (first < second))
-            && columns.first().into_iter().chain(columns.last()).all(|end| end.as_() < width)
-            && (T::IS_INTEGER
-                || values.iter().fold(true, |all, value| all & value.as_().is_finite()))
+    fn score(
+        &self,
+        rows: Range<usize>,
+        width: usize,
+        by: &Predictor<'_>,
+        out: &mut [f64],
+    ) -> usize {
+        let scores = out.chunks_exact_mut(out.len() / rows.len());
+        let stands = |(row, scores): (usize, &mut [f64])| {
+            let (columns, values) = self.row(row)?;
+            let entries = columns.iter().zip(values);
+            by.scores(entries.map(|(column, value)| (column.as_() as u32, value.as_())), scores);
+            // Folds without an early exit use vectors.
+            let pairs = columns.iter().zip(columns.get(1..).unwrap_or_default());
+            let ends = columns.first().into_iter().chain(columns.last());
+            (pairs.fold(true, |all, (first, second)| all & (first < second))
+                && ends.into_iter().all(|end| end.as_() < width))
+            .then_some(())
+        };
+        rows.zip(scores).map_while(stands).count()
+    }
+
+    fn len(&self) -> usize {
+        self.2.len()
     }
 
     fn push(&self, row: usize, width: usize, into: &mut SparseRows) -> Option<()> {
@@ -214,16 +256,20 @@ impl Rows<'_> {
         check(row, pushed.map(|()| scratch.entries()))
     }
 
-    /// Overwrites `scores` with those of `row`.
-    pub fn score(
-        &self,
-        row: usize,
-        by: &Predictor<'_>,
-        scores: &mut [f64],
-        scratch: &mut SparseRows,
-    ) -> Result<()> {
-        if !self.entries.score(row, self.width, by, scores) {
-            by.scores(self.read(row, scratch)?.iter(), scores);
+    /// The number of values stored.
+    pub fn stored(&self) -> usize {
+        self.entries.len()
+    }
+
+    /// Overwrites `scores` with those of `rows`, of which there is at least one.
+    pub fn score(&self, rows: Range<usize>, by: &Predictor<'_>, scores: &mut [f64]) -> Result<()> {
+        let done = self.entries.score(rows.clone(), self.width, by, scores);
+        let (outputs, mut scratch) = (scores.len() / rows.len(), SparseRows::new());
+        for (at, (row, scores)) in rows.zip(scores.chunks_exact_mut(outputs)).enumerate() {
+            // A value that is not finite shows in the scores, and reading the row reports it.
+            if at >= done || !scores[0].is_finite() {
+                by.scores(self.read(row, &mut scratch)?.iter(), scores);
+            }
         }
         Ok(())
     }

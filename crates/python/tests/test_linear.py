@@ -47,13 +47,18 @@ def test_row_by_row_equals_one_call_across_a_pickle(form: Any) -> None:
     assert_array_equal(by_row.predict_proba(X[:1]), whole.predict_proba(X)[:1])
 
 
-@pytest.mark.parametrize("form", [scipy.sparse.csr_array, untidy_csr, np.asfortranarray])
+@pytest.mark.parametrize("form", [scipy.sparse.csr_array, untidy_csr, np.asfortranarray, np.array])
 def test_many_rows_score_as_each_does_alone(form: Any) -> None:
     model = OnlineClassifier(max_iter=1).fit(X, CLASSES)
     alone = np.vstack([model.decision_function(row[None]) for row in X])
     assert_array_equal(model.decision_function(form(X)), alone)
     with pytest.raises(ValueError, match="row 400 contains NaN"):
         model.predict(form(np.r_[X, X[:1] * np.nan]))
+    unseen_column = np.c_[X, np.zeros(400)]
+    model.fit(unseen_column, CLASSES)
+    unseen_column[3, 6] = np.inf
+    with pytest.raises(ValueError, match="row 3 contains NaN"):
+        model.predict(form(unseen_column))
 
 
 def test_a_grid_search_tunes_a_pipeline() -> None:

@@ -45,6 +45,11 @@ impl Features {
         }
     }
 
+    /// One more than the largest index.
+    pub fn width(&self) -> usize {
+        (0..self.len()).map(|number| self.index(number) + 1).max().unwrap_or(0)
+    }
+
     pub fn name(&self, number: usize) -> String {
         match self {
             Self::Indexed(slots) => slots.indices[number].to_string(),
@@ -91,6 +96,20 @@ impl Slots {
     #[inline(always)]
     pub fn add(&mut self, index: u32) -> u32 {
         self.find(index).unwrap_or_else(|| self.push(index))
+    }
+
+    /// Overwrites `numbers` with those of `indices`, adding the ones that are new.
+    #[inline]
+    pub fn add_all(&mut self, indices: &[u32], numbers: &mut Vec<u32>) {
+        let (low, mut largest) = (&self.low[..], 0);
+        numbers.resize(indices.len(), 0);
+        for (number, &index) in numbers.iter_mut().zip(indices) {
+            *number = low.get(index as usize).map_or(ABSENT, |&number| number);
+            largest = largest.max(*number);
+        }
+        if largest == ABSENT {
+            numbers.iter_mut().zip(indices).for_each(|(number, &index)| *number = self.add(index));
+        }
     }
 
     #[cold]

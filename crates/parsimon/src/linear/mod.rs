@@ -28,6 +28,7 @@ mod error;
 mod evaluation;
 mod features;
 mod model;
+mod numbered;
 mod output;
 mod packed;
 mod passes;

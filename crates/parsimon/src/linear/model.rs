@@ -3,12 +3,12 @@
 use std::path::Path;
 
 use formats::model_file::Kind;
-use numerics::sparse::SparseRow;
 use prox::online::{Estimator, Options, Target, Task, Tuning, Visit};
 use serde::{Deserialize, Serialize};
 
 use super::classes::{Classes, LARGEST_TARGET};
 use super::features::{Features, Slots};
+use super::numbered::Numbered;
 use super::{Error, Losses, Predictor, Result};
 
 const KIND: Kind = Kind::new("linear", 1);
@@ -28,54 +28,6 @@ pub struct Model {
     width: usize,
     #[serde(skip)]
     pub(super) row: Numbered,
-}
-
-/// A row whose indices are the numbers of a model's features.
-#[derive(Clone, Debug, Default)]
-pub(super) struct Numbered {
-    indices: Vec<u32>,
-    values: Vec<f32>,
-}
-
-impl Numbered {
-    /// Numbers a row from a reader, which has checked it.
-    #[inline]
-    pub fn of_read<'a>(&'a mut self, features: &mut Features, row: SparseRow<'a>) -> SparseRow<'a> {
-        let Features::Indexed(slots) = features else { return row };
-        self.indices.clear();
-        self.indices.extend(row.indices.iter().map(|&index| slots.add(index)));
-        SparseRow { indices: &self.indices, values: row.values }
-    }
-
-    /// Checks and numbers a caller's row. If it is refused, `features` are as they were.
-    #[inline]
-    pub fn of_given(
-        &mut self,
-        features: &mut Features,
-        entries: impl IntoIterator<Item = (u32, f32)>,
-    ) -> Result<SparseRow<'_>> {
-        let (entries, mut len) = (entries.into_iter(), 0);
-        for (index, value) in entries {
-            if len >= self.values.len().min(self.indices.len()) {
-                self.indices.resize(2 * len + 64, 0);
-                self.values.resize(2 * len + 64, 0.0);
-            }
-            (self.indices[len], self.values[len]) = (index, value);
-            len += usize::from(value != 0.0);
-        }
-        let (indices, values) = (&mut self.indices[..len], &self.values[..len]);
-        if !values.iter().fold(true, |so_far, value| so_far & value.is_finite()) {
-            return Err(Error::invalid("a feature is NaN, infinite or beyond 3.4e38"));
-        }
-        match features {
-            Features::Indexed(slots) => {
-                indices.iter_mut().for_each(|index| *index = slots.add(*index))
-            }
-            _ if indices.iter().all(|&index| features.find(index).is_some()) => {}
-            _ => return Err(Error::invalid("a row has more features than this model has names")),
-        }
-        Ok(SparseRow { indices, values })
-    }
 }
 
 impl Model {
@@ -201,7 +153,7 @@ impl Model {
 
     /// The number of columns: as declared, or one more than the largest index seen.
     pub fn width(&self) -> usize {
-        (0..self.features.len()).map(|at| self.features.index(at) + 1).fold(self.width, usize::max)
+        self.features.width().max(self.width)
     }
 
     /// The features seen: their names, or else their indices.

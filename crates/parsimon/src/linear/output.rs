@@ -1,8 +1,8 @@
 //! A model's predictions and weights, as CSV.
 
-use formats::Output;
-use formats::labelled::{Format, Novelty};
+use formats::labelled::{Examples, Format, Novelty};
 use formats::table::Csv;
+use formats::{Output, map_in_order, until_error};
 use prox::online::Task;
 
 use super::features::Features;
@@ -40,8 +40,9 @@ pub fn predict(model: &Model, data: &Data, columns: Columns, output: &mut Output
         csv.text("tag");
     }
     csv.end_row();
-    let (mut scores, mut probabilities) = (vec![0.0; model.outputs()], Vec::new());
-    while let Some(examples) = reader.next(&mut features, Novelty::Skip)? {
+    let write = |examples: Examples| {
+        let (mut scores, mut probabilities) = (vec![0.0; model.outputs()], Vec::new());
+        let mut csv = Csv::new();
         for example in examples.iter() {
             predictor.scores(example.row.iter(), &mut scores);
             match task {
@@ -56,29 +57,23 @@ pub fn predict(model: &Model, data: &Data, columns: Columns, output: &mut Output
             };
             if !shown.is_empty() {
                 task.probabilities(&scores, &mut probabilities);
-                shown.iter().for_each(|&class| _ = csv.number(Short(probabilities[class])));
+                shown.iter().for_each(|&class| _ = csv.single(probabilities[class]));
             }
             if has_tags {
                 csv.text(&String::from_utf8_lossy(example.tag));
             }
             csv.end_row();
         }
-        output.put(csv.as_str())?;
-        csv.clear();
+        csv
+    };
+    let batches = std::iter::from_fn(|| reader.next(&mut features, Novelty::Skip).transpose());
+    // The header waits for the first rows, so that a file that is wrong from the start gives no output.
+    let mut header = Some(csv);
+    for rows in map_in_order(until_error(batches), |examples| examples.map(write)) {
+        let rows = rows?;
+        header.take().iter().chain([&rows]).try_for_each(|csv| output.put(csv))?;
     }
-    Ok(output.put(csv.as_str())?)
-}
-
-/// A number to single precision, with an exponent if it is tiny or huge.
-struct Short(f64);
-
-impl std::fmt::Display for Short {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        match self.0.abs() {
-            0.0 | 1e-4..1e7 => write!(f, "{}", self.0 as f32),
-            _ => write!(f, "{:.6e}", self.0),
-        }
-    }
+    Ok(header.iter().try_for_each(|csv| output.put(csv))?)
 }
 
 /// Writes each output's intercept and its non-zero weights by name, at most `top` of them.
@@ -117,7 +112,7 @@ pub fn show(model: &Model, top: Option<usize>, output: &mut Output) -> Result<()
         class.map(|class| csv.text(class));
         for &(number, effect) in effects.iter().take(top.unwrap_or(usize::MAX)) {
             csv.end_row().text(&model.features.name(number));
-            csv.number(sign * model.coefficient(number, at)).number(Short(effect));
+            csv.number(sign * model.coefficient(number, at)).single(effect);
             class.map(|class| csv.text(class));
         }
         output.put(csv.end_row().as_str())?;

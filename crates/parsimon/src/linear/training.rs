@@ -11,7 +11,7 @@ use super::census::{Census, is_whole, stray_label};
 use super::classes::Classes;
 use super::data::Reader;
 use super::features::Features;
-use super::model::Numbered;
+use super::numbered::Numbered;
 use super::passes::Passes;
 use super::table::Purpose;
 use super::training_set::{Collector, Meaning};

@@ -50,6 +50,33 @@ fn a_hundred_sorted_rows_are_learnt_in_a_small_model() {
 }
 
 #[test]
+fn every_way_of_scoring_gives_the_same_bits() {
+    const ROWS: usize = linear::Predictor::DENSE_ROWS;
+    let mut draws = Stream::new(3);
+    // Columns close together go by index, and ones far apart by number.
+    for (classes, spacing) in [(2, 1), (2, 9), (3, 1), (10, 9), (20, 1), (27, 1), (27, 9)] {
+        let names: Vec<_> = (0..classes).collect();
+        let mut model = Model::new(Options::default(), Task::Classification, 0, &names).unwrap();
+        for row in 0..200 {
+            let entries =
+                (0..70).map(|at| (at * spacing, draws.normal() as f32 + (row % classes) as f32));
+            model.learn(entries, Target::Class(row % classes), 1.0).unwrap();
+        }
+        let columns: Vec<[f32; ROWS]> =
+            (0..75 * spacing).map(|_| std::array::from_fn(|_| draws.normal() as f32)).collect();
+        let (predictor, mut dense) = (model.predictor(), vec![0.0; ROWS * model.outputs()]);
+        predictor.dense_scores(columns.iter().copied(), &mut dense);
+        for (row, dense) in dense.chunks(model.outputs()).enumerate() {
+            let entries = || (0..).zip(columns.iter().map(|column| column[row]));
+            let (mut sparse, mut direct) = (dense.to_vec(), dense.to_vec());
+            predictor.scores(entries(), &mut sparse);
+            model.scores(entries(), &mut direct);
+            assert!(dense == sparse && dense == direct && dense != model.intercepts());
+        }
+    }
+}
+
+#[test]
 fn zeros_given_or_left_out_make_the_same_model() {
     let dense = sorted_rows(60);
     let mut sparse = dense.clone();

@@ -124,28 +124,34 @@ impl LinearModel {
         ];
         let (answer, width) = choose("answer", answer, &answers)?;
         let fill = |first: usize, out: &mut [f64], predictor: Option<&Predictor<'_>>| {
-            let (mut scores, mut chances) = (vec![0.0; model.outputs()], Vec::new());
-            let mut scratch = SparseRows::new();
-            for (row, out) in (first..).zip(out.chunks_mut(width)) {
-                match predictor {
-                    Some(predictor) => rows.score(row, predictor, &mut scores, &mut scratch)?,
-                    None => model.scores(rows.read(row, &mut scratch)?.iter(), &mut scores),
+            let (piece, outputs) = (first..first + out.len() / width, model.outputs());
+            let (mut scores, mut chances) = (vec![0.0; piece.len() * outputs], Vec::new());
+            if let Some(predictor) = predictor {
+                rows.score(piece, predictor, &mut scores)?;
+            } else {
+                let mut scratch = SparseRows::new();
+                for (row, scores) in piece.zip(scores.chunks_mut(outputs)) {
+                    model.scores(rows.read(row, &mut scratch)?.iter(), scores);
                 }
-                match answer {
-                    Answer::Scores => out.copy_from_slice(&scores),
-                    Answer::Class => out[0] = Task::best_class(&scores) as f64,
-                    Answer::Probabilities => {
-                        model.task().probabilities(&scores, &mut chances);
-                        out.copy_from_slice(&chances);
-                    }
+            }
+            let answers = out.chunks_mut(width).zip(scores.chunks(outputs));
+            match answer {
+                Answer::Scores => out.copy_from_slice(&scores),
+                Answer::Class => {
+                    answers.for_each(|(out, scores)| out[0] = Task::best_class(scores) as f64)
                 }
+                Answer::Probabilities => answers.for_each(|(out, scores)| {
+                    model.task().probabilities(scores, &mut chances);
+                    out.copy_from_slice(&chances);
+                }),
             }
             Ok::<(), Error>(())
         };
         let mut all = vec![0.0; rows.height * width];
-        // A few rows repay neither a predictor's table of weights nor the threads.
+        // Few values do not repay a predictor's table of weights, nor few rows the threads.
+        let repays = rows.height > 0 && rows.stored() > model.feature_names().len();
         if rows.height <= PIECE {
-            py.detach(|| fill(0, &mut all, None))?;
+            py.detach(|| fill(0, &mut all, repays.then(|| model.predictor()).as_ref()))?;
         } else {
             let job = || {
                 let predictor = model.predictor();
