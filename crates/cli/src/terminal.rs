@@ -3,9 +3,11 @@
 use std::fmt::Display;
 use std::io::{self, Write};
 use std::num::NonZeroUsize;
+use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
+use formats::Output;
 use indicatif::ProgressBar;
 
 /// What shells report for a process ended by Ctrl-C.
@@ -53,6 +55,19 @@ pub fn catch_interrupt() -> anyhow::Result<()> {
         if INTERRUPTED.swap(true, Ordering::Relaxed) {
             std::process::exit(INTERRUPTED_STATUS.into());
         }
+    })?)
+}
+
+/// Makes Ctrl-C end the process at once, leaving nothing of the unfinished `output` behind.
+///
+/// # Errors
+/// If the handler cannot be installed.
+pub fn abandon_on_interrupt(output: &Output) -> anyhow::Result<()> {
+    let Some(hidden) = output.hidden_path().map(Path::to_owned) else { return Ok(()) };
+    Ok(ctrlc::set_handler(move || {
+        // It is gone already if the output was finished.
+        let _ = std::fs::remove_file(&hidden);
+        std::process::exit(INTERRUPTED_STATUS.into());
     })?)
 }
 

@@ -113,6 +113,7 @@ fn write(
     fill: impl FnOnce(&mut Output) -> linear::Result<()>,
 ) -> anyhow::Result<()> {
     let mut output = Output::create(path, inputs)?;
+    terminal::abandon_on_interrupt(&output)?;
     fill(&mut output)?;
     Ok(output.finish()?)
 }

@@ -65,3 +65,18 @@ fn the_first_saved_models_still_predict_and_learn() {
         desk.run("linear train a.svm --resume pda.model -o pda.model").ok();
     }
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn ctrl_c_during_predict_leaves_the_old_output_and_nothing_else() {
+    let desk = Desk::new();
+    desk.write("a.svm", libsvm(1, 50, sign)).write("out.csv", "old");
+    desk.run("linear train a.svm -o m").ok();
+    let (names, mut command) = (desk.names(), desk.command("linear predict m - -o out.csv"));
+    let mut child = command.stdin(std::process::Stdio::piped()).spawn().unwrap();
+    let _open_pipe = child.stdin.take();
+    crate::desk::wait_for_handler(child.id());
+    desk.shell(&format!("kill -INT {}", child.id())).ok();
+    assert_eq!(child.wait().unwrap().code(), Some(130));
+    assert_eq!((desk.names(), desk.text("out.csv")), (names, "old".into()));
+}
