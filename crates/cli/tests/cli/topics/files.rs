@@ -121,3 +121,18 @@ fn an_ldac_file_that_seems_to_count_from_one_is_refused_until_told() {
     assert_eq!(learned(&desk, "one.ldac --first-id 1"), learned(&desk, "zero.ldac"));
     assert_ne!(learned(&desk, "one.ldac --first-id 0"), learned(&desk, "zero.ldac"));
 }
+
+#[test]
+fn ldac_from_one_is_noticed_in_a_vocabulary_sorted_by_frequency() {
+    let desk = Desk::new();
+    let corpus = |first: usize| -> String {
+        let line =
+            |rare| format!("4 {first}:3 {}:2 {}:2 {}:1\n", first + 1, first + 2, first + rare);
+        (3..43).map(line).collect()
+    };
+    desk.write("vocab.txt", (100..150).map(|term| format!("w{term}\n")).collect::<String>())
+        .write("zero.ldac", corpus(0))
+        .write("one.ldac", corpus(1));
+    desk.run("topics train one.ldac -k 3 -o model").refused("--first-id 1 or --first-id 0");
+    assert_eq!(learned(&desk, "one.ldac --first-id 1"), learned(&desk, "zero.ldac"));
+}

@@ -1,5 +1,7 @@
 //! Dates as people write them.
 
+use std::ops::RangeInclusive;
+
 use jiff::Timestamp;
 use jiff::civil::Date;
 use jiff::tz::Offset;
@@ -18,6 +20,13 @@ const MONTHS: [&str; 12] = [
     "november",
     "december",
 ];
+
+/// The number that a spreadsheet gives to 1 January 1970.
+const SPREADSHEET_1970: i64 = 25_569;
+
+/// Its numbers for 1990 to 2099. As days since 1960 or 1970, which statistics packages write, these
+/// would lie past 2049.
+const SPREADSHEET_DAYS: RangeInclusive<i64> = 32_874..=73_050;
 
 /// Which comes first in a date such as 03/04/2024.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -63,6 +72,9 @@ impl Written {
         {
             return match digits.len() {
                 4 => Some(Self { year: number as i16, month: 0, day: 0, may_swap: false }),
+                5 if SPREADSHEET_DAYS.contains(&number) => {
+                    Self::at(Timestamp::from_second((number - SPREADSHEET_1970) * 86_400).ok()?)
+                }
                 8 => Self::new(
                     (number / 10_000) as i16,
                     (number / 100 % 100) as i8,
@@ -172,6 +184,8 @@ mod tests {
             "15-MAR-24",
             "Fri, 15 Mar 2024 10:00:00 -0500",
             "Fri Mar 15 20:19:24 +0000 2024",
+            "45366",
+            "45366.75",
             "1710500000",
             "1710500000123",
             "1710500000.25",
@@ -188,7 +202,7 @@ mod tests {
         assert_eq!([read("2024"), read("2024.0")], [Some([2024, 0, 0]); 2]);
         assert_eq!([read("2024-03"), read("Mar 2024"), read("2024.03")], [Some([2024, 3, 0]); 3]);
         assert_eq!(
-            [read("2023-02-29"), read("13/13/2024"), read("45366"), read("soon")],
+            [read("2023-02-29"), read("13/13/2024"), read("19797"), read("soon")],
             [None; 4]
         );
     }
