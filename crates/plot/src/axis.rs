@@ -122,6 +122,13 @@ impl Ranged for Scale<'_> {
 
 impl ValueFormatter<f64> for Scale<'_> {
     fn format_ext(&self, value: &f64) -> String {
+        // Beside 10k, 8000 is 8k.
+        if self.axis.names.is_empty()
+            && (1e3..1e4).contains(&value.abs())
+            && self.range().end >= 1e4
+        {
+            return format!("{}k", (value / 1e3) as f32);
+        }
         if self.axis.names.is_empty() {
             return short_number(*value);
         }
