@@ -15,7 +15,7 @@ use crate::terminal;
 pub(crate) struct Arguments {
     #[command(subcommand)]
     command: Command,
-    /// The threads that read and parse; the result is the same for any number [default: all cores]
+    /// Threads that read, parse and predict; the result is the same for any number [default: one for each core]
     #[arg(long, global = true, value_name = "N")]
     threads: Option<NonZeroUsize>,
 }
@@ -33,8 +33,8 @@ enum Command {
         /// Add the probability of each class
         #[arg(long, short)]
         probabilities: bool,
-        /// Where to write the CSV
-        #[arg(long, short, value_name = "FILE", default_value = "-")]
+        /// Where to write the CSV [default: standard output]
+        #[arg(long, short, value_name = "FILE", default_value = "-", hide_default_value = true)]
         output: PathBuf,
     },
     /// Measure a model on labelled rows, beside the best constant prediction
@@ -54,8 +54,8 @@ enum Command {
         /// Only this many weights of each class
         #[arg(long, value_name = "N")]
         top: Option<usize>,
-        /// Where to write the CSV
-        #[arg(long, short, value_name = "FILE", default_value = "-")]
+        /// Where to write the CSV [default: standard output]
+        #[arg(long, short, value_name = "FILE", default_value = "-", hide_default_value = true)]
         output: PathBuf,
     },
 }

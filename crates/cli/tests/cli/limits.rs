@@ -62,6 +62,7 @@ fn one_long_text_that_there_is_no_room_for_is_refused_in_every_format() {
         ("a.jsonl", format!("{{\"text\":\"{text}\"}}"), "topics train a.jsonl -k 1"),
         ("a.csv", format!("id,text\n1,a b\n2,\"{paragraphs}\"\n"), "topics train a.csv -k 1"),
         ("folder/a.txt", paragraphs.clone(), "topics train folder -k 1"),
+        ("b.csv", format!("y,text\n1,{text}\n"), "linear train b.csv -q"),
         ("a.vw", format!("1 | {text}"), "linear train a.vw -q"),
     ] {
         desk.write(name, content);

@@ -3,6 +3,7 @@
 use super::split::Splitter;
 use super::{Header, MAX_COLUMNS, Options, same_name, too_wide};
 use crate::lines::unify_line_ends;
+use crate::memory::check_room;
 use crate::{Input, MAX_LINE_BYTES, Result};
 
 /// In order of preference: a comma inside a cell is likelier than the others.
@@ -55,11 +56,14 @@ impl Layout {
         let is_tsv = matches!(&*input.extension(), "tsv" | "tab");
         let mut length = SAMPLE_BYTES;
         let (separator, rows) = loop {
-            let mut bytes = input.peek(length)?.to_vec();
-            let is_all = bytes.len() < length;
+            let sample = input.peek(length)?;
+            let is_all = sample.len() < length;
+            let lines = memchr::memrchr2(b'\n', b'\r', sample).map_or(0, |last| last + 1);
+            let end = if is_all { sample.len() } else { lines };
+            check_room(end).map_err(|message| input.error(message))?;
+            let mut bytes = input.peek(end)?.to_vec();
             unify_line_ends(&mut bytes);
             bytes.extend(is_all.then_some(b'\n'));
-            bytes.truncate(memchr::memrchr(b'\n', &bytes).map_or(0, |last| last + 1));
             let text = String::from_utf8_lossy(&bytes);
             let (separator, rows) = split_sample(&text, is_all, is_tsv, options.expected);
             if let Some(row) = rows.iter().find(|row| row.cells.len() > MAX_COLUMNS) {

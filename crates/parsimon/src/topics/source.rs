@@ -95,6 +95,9 @@ impl Source {
             );
         }
         let mut input = Input::open(path)?.text(options.documents.encoding);
+        if options.vocabulary.is_some() && options.format.is_none() && input.peek(1)?.is_empty() {
+            return Err(input.error("the file is empty").into());
+        }
         let name = input.name().clone();
         let format = match options.format.or(documents::Format::of_name(&input).map(Format::Text)) {
             Some(format) => format,

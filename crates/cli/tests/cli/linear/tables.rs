@@ -65,3 +65,25 @@ fn times_keep_their_precision_and_weights_count() {
     desk.run("linear train a.csv --weight w --task regression -o m").ok();
     assert!(measure(&desk, "m a.csv", "mse") < 2.0);
 }
+
+#[test]
+fn a_row_of_totals_is_passed_over_and_a_class_called_total_is_not() {
+    let desk = Desk::new();
+    let predictions = |table: String| {
+        desk.write("a.csv", table).run("linear train a.csv --label y -o m -q").ok();
+        desk.run("linear predict m a.csv").ok()
+    };
+    let classes: String =
+        (1..=40).map(|n| format!("{},{n}.5,{}.25\n", ["a", "b"][n / 21], n % 2)).collect();
+    let values: String = (1..=40).map(|n| format!("{}.5,{n}.5,{}.25\n", 2 * n, n % 2)).collect();
+    for (rows, totals) in [
+        (&classes, "Total,840,30"),
+        (&classes, "\n,,\nGESAMT:,840.0,0.75"),
+        (&values, "1660,840,30"),
+    ] {
+        let clean = format!("y,size,flag\n{rows}");
+        assert_eq!(predictions(format!("{clean}{totals}\n")), predictions(clean), "{totals}");
+    }
+    let found = predictions(format!("y,size,flag\n{}", classes.replace('b', "Total")));
+    assert!(found.lines().count() == 41 && found.ends_with("Total\n"));
+}

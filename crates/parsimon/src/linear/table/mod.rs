@@ -2,7 +2,9 @@
 
 mod cell;
 mod guess;
+mod positions;
 mod reader;
+mod totals;
 
 use std::fmt;
 

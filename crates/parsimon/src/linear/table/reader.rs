@@ -5,14 +5,14 @@ use std::path::Path;
 use std::sync::Arc;
 
 use formats::labelled::{Examples, NamedRow, Names, Novelty};
-use formats::table::{Header, Options, Record, Records, Table, find_column};
+use formats::table::{Header, Options, Record, Records, Table};
 use formats::{Input, Result, quoted, read_ahead};
-use hashbrown::HashMap;
 use unicode_normalization::UnicodeNormalization;
 
 use super::cell::{Comma, is_missing};
 use super::guess::{self, Profile};
-use super::{Column, Role, Roles, Schema, mark, write_key};
+use super::totals::Totals;
+use super::{Column, Role, Roles, Schema, mark, positions, write_key};
 
 /// The most cells that are held to guess roles from, unless the first thousand rows have more.
 const SAMPLE_CELLS: usize = 1 << 20;
@@ -33,6 +33,8 @@ pub(in crate::linear) struct TableReader {
     /// The number of each numeric column's feature, once it has been looked up.
     numbers: Vec<Option<u32>>,
     comma: Comma,
+    /// By position in this file.
+    totals: Totals,
     row: NamedRow,
     key: Vec<u8>,
     label: Vec<u8>,
@@ -90,9 +92,9 @@ impl TableReader {
         let header = if schema.has_header { Header::Present } else { Header::Absent };
         let mut table = Table::new(input, Options { expected: &expected, header })?;
         let positions = if schema.has_header {
-            positions_by_name(table.columns(), schema, purpose)
+            positions::by_name(table.columns(), schema, purpose)
         } else {
-            positions_in_order(table.columns().len(), schema, purpose)
+            positions::in_order(table.columns().len(), schema, purpose)
         };
         let positions =
             positions.map_err(|message| formats::Error::invalid(table.name(), message))?;
@@ -107,10 +109,10 @@ impl TableReader {
         comma: Comma,
         positions: Vec<Option<usize>>,
     ) -> Self {
-        let file = table.name().clone();
+        let (file, totals) = (table.name().clone(), Totals::new(table.columns().len()));
         let records = Box::new(sample.into_iter().map(Ok).chain(read_ahead(table, 4)));
         let (numbers, (row, key, label, words)) = (vec![None; positions.len()], Default::default());
-        Self { records, file, positions, numbers, comma, row, key, label, words }
+        Self { records, file, positions, numbers, comma, totals, row, key, label, words }
     }
 
     pub fn next(
@@ -123,6 +125,9 @@ impl TableReader {
         Some(records.and_then(|records| {
             let mut examples = Examples::new(self.file.clone());
             for record in records.iter() {
+                if self.totals.are_in(record.cells(), self.comma) {
+                    continue;
+                }
                 let read = self.read_row(record, schema, names, novelty, &mut examples);
                 read.map_err(|message| record.error(message))?;
             }
@@ -141,40 +146,39 @@ impl TableReader {
         let mut weight = 1.0;
         self.label.clear();
         for (at, column) in schema.columns.iter().enumerate() {
-            let Some(cell) = self.positions[at].map(|position| record.cell(position)) else {
-                continue;
+            let Some(position) = self.positions[at] else { continue };
+            let cell = record.cell(position);
+            let value = match column.role {
+                Role::Label if schema.has_numeric_label => self.comma.number(cell),
+                Role::Weight | Role::Number | Role::NumberAndCategory => {
+                    self.number(cell, column)?
+                }
+                _ => None,
             };
-            match column.role {
-                Role::Ignored => {}
-                Role::Label => self.read_label(cell, schema.has_numeric_label),
-                Role::Weight => match self.number(cell, column)? {
-                    Some(value) if value < 0.0 => {
-                        return Err(format!("the weight {} is negative", quoted(cell)));
-                    }
-                    value => weight = value.unwrap_or(1.0) as f32,
-                },
-                _ => self.read_feature(cell, at, column, names, novelty)?,
+            value.into_iter().for_each(|value| self.totals.add(position, value));
+            match (column.role, value) {
+                (Role::Ignored, _) => {}
+                (Role::Label, None) if schema.has_numeric_label && is_missing(cell) => {}
+                (Role::Label, _) => self.read_label(cell, value),
+                (Role::Weight, Some(..0.0)) => {
+                    return Err(format!("the weight {} is negative", quoted(cell)));
+                }
+                (Role::Weight, _) => weight = value.unwrap_or(1.0) as f32,
+                _ => self.read_feature((cell, value), at, column, names, novelty)?,
             }
         }
         examples.describe(&self.label, b"", weight, record.line());
         self.row.finish(&mut examples.rows)
     }
 
-    fn read_label(&mut self, cell: &str, is_numeric: bool) {
-        let is_plain = self.comma == Comma::Thousands
-            && matches!(cell.as_bytes(), [b'0'..=b'9'] | [b'+' | b'-', b'0'..=b'9']);
-        if is_numeric && !is_plain {
-            match self.comma.number(cell) {
-                None if is_missing(cell) => return,
-                Some(value)
-                    if fast_float2::parse(cell).ok() != Some(value) && value.is_finite() =>
-                {
-                    return write!(self.label, "{value}").expect("memory takes any text");
-                }
-                _ => {}
+    /// A number that is dressed with a decimal comma or a currency is written out plainly.
+    fn read_label(&mut self, cell: &str, value: Option<f64>) {
+        match value.filter(|value| value.is_finite()) {
+            Some(value) if cell.len() > 1 && fast_float2::parse(cell).ok() != Some(value) => {
+                write!(self.label, "{value}").expect("memory takes any text")
             }
+            _ => self.label.extend_from_slice(cell.as_bytes()),
         }
-        self.label.extend_from_slice(cell.as_bytes());
     }
 
     /// The number in a cell, unless it is missing.
@@ -192,13 +196,12 @@ impl TableReader {
     #[inline]
     fn read_feature(
         &mut self,
-        cell: &str,
+        (cell, value): (&str, Option<f64>),
         at: usize,
         column: &Column,
         names: &mut Names,
         novelty: Novelty,
     ) -> Result<(), String> {
-        let value = if column.role.is_numeric() { self.number(cell, column)? } else { None };
         let Self { row, key, words, numbers, .. } = self;
         if column.role.is_numeric() {
             if numbers[at].is_none() {
@@ -253,49 +256,4 @@ fn write_number(key: &mut Vec<u8>, cell: &str, value: f64) {
     } else {
         write!(key, "{value}").expect("memory takes any text");
     }
-}
-
-fn is_needed(column: &Column, purpose: Purpose) -> bool {
-    column.role.is_feature() || column.role == Role::Label && purpose == Purpose::Labelled
-}
-
-fn positions_by_name(
-    names: &[String],
-    schema: &Schema,
-    purpose: Purpose,
-) -> Result<Vec<Option<usize>>, String> {
-    // Columns that share a name are matched in their order.
-    let mut exact: HashMap<&str, Vec<usize>> = HashMap::new();
-    names.iter().enumerate().rev().for_each(|(at, name)| exact.entry(name).or_default().push(at));
-    let position = |column: &Column| {
-        let found = exact.get_mut(&*column.name).and_then(Vec::pop);
-        let found = || found.map_or_else(|| find_column(names, &column.name), Ok);
-        match column.role {
-            Role::Weight if purpose == Purpose::Labelled => Ok(found().ok()),
-            _ if is_needed(column, purpose) => found().map(Some),
-            _ => Ok(None),
-        }
-    };
-    schema.columns.iter().map(position).collect()
-}
-
-/// Rows to predict may lack the label's column.
-fn positions_in_order(
-    width: usize,
-    schema: &Schema,
-    purpose: Purpose,
-) -> Result<Vec<Option<usize>>, String> {
-    let all = schema.columns.len();
-    let lacks_label = width + 1 == all && purpose == Purpose::Prediction;
-    if width != all && !lacks_label {
-        return Err(format!(
-            "the model was trained on {all} columns with no header, and this has {width}"
-        ));
-    }
-    let mut next = 0..;
-    let position = |column: &Column| {
-        let at = (!lacks_label || column.role != Role::Label).then(|| next.next()).flatten();
-        at.filter(|&at| at < width && (is_needed(column, purpose) || purpose == Purpose::Labelled))
-    };
-    Ok(schema.columns.iter().map(position).collect())
 }
