@@ -42,6 +42,9 @@ pub fn with_threads<T: Send>(
 ) -> anyhow::Result<T> {
     let threads = threads.map_or(0, NonZeroUsize::get);
     anyhow::ensure!(threads <= MAX_THREADS, "--threads must be 1 to {MAX_THREADS}, got {threads}");
+    // glibc keeps twice the largest block that it has freed. Without this, it returns the memory of
+    // each piece of a stream to the system, and fetching it again takes a quarter of the time.
+    drop(std::hint::black_box(Vec::<u8>::with_capacity(2 << 20)));
     rayon::ThreadPoolBuilder::new().num_threads(threads).build()?.install(job)
 }
 

@@ -23,4 +23,4 @@ pub use error::{Error, Result, quoted};
 pub use input::{Encoding, Input, extension, is_standard_stream};
 pub use lines::{Block, Blocks, Line, Lines, MAX_LINE_BYTES};
 pub use output::{Output, unfinished_path};
-pub use pipeline::{map_in_order, read_ahead, until_error};
+pub use pipeline::{map_ahead, map_in_order, read_ahead, until_error};

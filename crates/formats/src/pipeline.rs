@@ -1,5 +1,8 @@
 //! Overlapping reading, parsing and learning, without changing the order of anything.
 
+use std::collections::VecDeque;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::sync::Arc;
 use std::thread::JoinHandle;
 
 use crossbeam::channel::{Receiver, bounded};
@@ -42,7 +45,7 @@ impl<T> Iterator for ReadAhead<T> {
         if item.is_none()
             && let Err(panic) = self.producer.take()?.join()
         {
-            std::panic::resume_unwind(panic);
+            resume_unwind(panic);
         }
         item
     }
@@ -70,6 +73,37 @@ pub fn map_in_order<T: Send, U: Send>(
         (!round.is_empty()).then_some(round)
     });
     rounds.flatten()
+}
+
+/// Like [`map_in_order`], but the other threads go on with later items while the caller uses one.
+///
+/// ```
+/// let squares: Vec<_> = formats::map_ahead(1..5, |n| n * n).collect();
+/// assert_eq!(squares, [1, 4, 9, 16]);
+/// ```
+pub fn map_ahead<T: Send + 'static, U: Send + 'static>(
+    items: impl Iterator<Item = T>,
+    work: impl Fn(T) -> U + Send + Sync + 'static,
+) -> impl Iterator<Item = U> {
+    let (mut items, work, mut pending) = (items.fuse(), Arc::new(work), VecDeque::new());
+    std::iter::from_fn(move || {
+        let threads = rayon::current_num_threads();
+        if threads == 1 && pending.is_empty() {
+            return items.next().map(&*work);
+        }
+        for item in items.by_ref().take((4 * threads).saturating_sub(pending.len())) {
+            let ((sender, receiver), work) = (bounded(1), work.clone());
+            // A failed send means that the caller has all that it wants.
+            rayon::spawn_fifo(move || {
+                _ = sender.send(catch_unwind(AssertUnwindSafe(|| work(item))))
+            });
+            pending.push_back(receiver);
+        }
+        let next = pending.pop_front()?;
+        while next.is_empty() && rayon::yield_now() == Some(rayon::Yield::Executed) {}
+        let result = next.recv().expect("a task sends its result or its panic");
+        Some(result.unwrap_or_else(|panic| resume_unwind(panic)))
+    })
 }
 
 /// `items` up to and including the first error.

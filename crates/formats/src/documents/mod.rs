@@ -31,7 +31,7 @@ use columns::{Sample, Selection};
 pub use word_list::read_word_list;
 
 use crate::table::{self, Header, Records, Table};
-use crate::{Block, Blocks, Encoding, Input, Result, map_in_order, read_ahead};
+use crate::{Block, Blocks, Encoding, Input, Result, map_ahead, read_ahead};
 
 /// Ends each item of a JSON array, in a text or a kept value: ASCII's unit separator.
 pub const ITEM_END: char = '\x1f';
@@ -167,7 +167,7 @@ impl Reader {
         decode: impl Fn(T) -> Result<Documents> + Send + Sync + 'static,
     ) -> Self {
         let pieces = read_ahead(pieces, 8 * rayon::current_num_threads());
-        let chunks = map_in_order(pieces, move |piece| decode(piece?));
+        let chunks = map_ahead(pieces, move |piece| decode(piece?));
         let chunks = Box::new(crate::pipeline::until_error(chunks));
         Self { chunks, text_columns, skipped: Arc::default(), read: 0 }
     }

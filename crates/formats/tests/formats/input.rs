@@ -1,6 +1,6 @@
 use std::io::{Cursor, Read, Write};
 
-use formats::{Input, Lines, map_in_order, read_ahead};
+use formats::{Input, Lines, map_ahead, map_in_order, read_ahead};
 use proptest::prelude::*;
 
 pub fn gzip(bytes: &[u8]) -> Vec<u8> {
@@ -63,6 +63,14 @@ fn a_line_end_split_between_blocks_counts_once() {
 fn pipelines_keep_the_order() {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(3).build().unwrap();
     assert!(pool.install(|| map_in_order(read_ahead(0..999, 2), |n| n + 1).eq(1..1000)));
+    assert!(pool.install(|| map_ahead(read_ahead(0..999, 2), |n| n + 1).eq(1..1000)));
+}
+
+#[test]
+#[should_panic = "at seven"]
+fn a_panic_ahead_reaches_the_caller() {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(2).build().unwrap();
+    pool.install(|| map_ahead(0..99, |n| assert_ne!(n, 7, "at seven")).count());
 }
 
 proptest! {

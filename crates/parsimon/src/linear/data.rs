@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use formats::labelled::{Examples, Format, Idx, Names, Novelty, VwParser, libsvm};
-use formats::{Block, Blocks, Encoding, Input, map_in_order, read_ahead};
+use formats::{Block, Blocks, Encoding, Input, map_ahead, read_ahead};
 
 use super::features::{Features, Slots};
 use super::table::{Purpose, Roles, TableReader};
@@ -116,11 +116,11 @@ impl Opened {
             }
             _ => {
                 let parse = |block: formats::Result<Block>| libsvm::parse(&block?);
-                // Parsing in rounds would keep the first rows of a pipe waiting for later ones.
+                // Parsing ahead would keep the first rows of a pipe waiting for later ones.
                 Source::Indexed(if is_stream {
                     read_ahead(Blocks::new(input).map(parse), READ_AHEAD)
                 } else {
-                    Box::new(map_in_order(read_ahead(Blocks::new(input), READ_AHEAD), parse))
+                    Box::new(map_ahead(read_ahead(Blocks::new(input), READ_AHEAD), parse))
                 })
             }
         };
