@@ -2,11 +2,13 @@
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use numpy::PyArray1;
+use numpy::prelude::*;
 use parsimon::prox::*;
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 
-use crate::arrays::{Array, Reals, field, shaped};
+use crate::arrays::{Array, Reals, field};
 use crate::error::{Result, check_length};
 
 pub type AnyOperator = Box<dyn Operator + Send>;
@@ -99,13 +101,16 @@ impl NativeOperator {
     ) -> Result<Array<'py, f64>> {
         let (point, weights) = (&*x, metric.as_deref());
         check_length("the metric", Some(point.len()), weights.unwrap_or(point).len())?;
-        let moved = py.detach(|| -> Result<_> {
+        // NumPy's own large arrays get huge pages, which are many times quicker to fill.
+        let moved = PyArray1::from_slice(py, point).reshape(x.shape())?;
+        let mut borrowed = moved.readwrite();
+        let values = borrowed.as_slice_mut().expect("a new array is contiguous");
+        py.detach(|| -> Result<()> {
             let metric =
                 weights.map_or(Ok(Metric::EUCLIDEAN), Metric::diagonal)?.with_step(step)?;
-            let mut moved = point.to_vec();
-            self.for_length(point.len())?.prox(&mut moved, metric);
-            Ok(moved)
+            self.for_length(values.len())?.prox(values, metric);
+            Ok(())
         })?;
-        Ok(shaped(py, moved, x.shape())?)
+        Ok(moved)
     }
 }
