@@ -10,7 +10,8 @@ import tempfile
 from functools import partial
 from pathlib import Path
 
-from topic_peers import BENCH, CORPORA, PARSIMON, read_counts, with_gensim
+from corpora import read_counts
+from topic_peers import BENCH, CORPORA, PARSIMON, with_gensim
 
 
 def speeds(corpus: Path) -> tuple[str, ...]:

@@ -15,6 +15,7 @@ from typing import NamedTuple
 
 import numpy as np
 import topic_peers as peers
+from corpora import read_counts
 from numpy.typing import NDArray
 from topic_peers import BENCH, CORPORA, PARSIMON
 
@@ -60,7 +61,7 @@ def parsimon(corpus: Path, topics: int, passes: int | None, seeds: int) -> Point
 def curves(corpus: Path) -> Iterator[Point]:
     yield from (parsimon(corpus, TOPICS, passes, seeds=1) for passes in (1, 2, 5))
     yield parsimon(corpus, TOPICS, None, seeds=3)
-    counts = peers.read_counts(corpus)
+    counts = read_counts(corpus)
     for tool, make, efforts in (
         ("tomotopy", peers.with_tomotopy, SWEEPS),
         ("gensim", peers.with_gensim, PASSES),

@@ -21,6 +21,7 @@ from sklearn.metrics import log_loss, roc_auc_score
 PARSIMON = measure.BINARIES / "parsimon"
 TEXT_BYTES = 100_000_000
 REPEATS = 3
+DRAWS = 12
 METHODS = ["pda", "averaged-pda", "adagrad-rda"]
 
 # Prints the seconds that Vowpal Wabbit took, which leaves out starting Python and loading it.
@@ -69,8 +70,8 @@ def mnist(data: Path) -> Problem:
     return Problem("MNIST", part("train"), part("t10k"), 10, (0.15, 1e-4))
 
 
-def with_rare_positives(problem: Problem) -> Problem:
-    draws = random.Random(0)
+def with_rare_positives(problem: Problem, seed: int = 0) -> Problem:
+    draws = random.Random(seed)
 
     def thinned(rows: list[str]) -> list[str]:
         negatives = sum(row.startswith("-") for row in rows)
@@ -131,6 +132,16 @@ def quality(problem: Problem, folder: Path, methods: list[str]) -> Iterator[list
         yield [problem.name, name, f"{result['error']:.2%}", *ranking, result["non_zero_weights"]]
 
 
+def over_draws(problem: Problem, folder: Path) -> Iterator[list[object]]:
+    """Thinning leaves few positives, so one draw says little. These are means, less the peer's."""
+    runs = [list(quality(with_rare_positives(problem, seed), folder, [])) for seed in range(DRAWS)]
+    figures = np.array([[row[3:5] for row in run] for run in runs], dtype=float)
+    leads = figures[:, 1:] - figures[:, :1]
+    for row, lead in zip(runs[0][1:], leads.swapaxes(0, 1), strict=True):
+        errors = lead.std(axis=0, ddof=1) / math.sqrt(DRAWS)
+        yield [row[1], *(f"{a:+.4f} ± {b:.4f}" for a, b in zip(lead.mean(0), errors, strict=True))]
+
+
 def speeds(problem: Problem, folder: Path) -> tuple[list[object], list[object]]:
     copies = math.ceil(TEXT_BYTES / sum(map(len, problem.train)))
     (svm, text), model = write(folder / "long", problem.train, copies), folder / "model"
@@ -178,6 +189,7 @@ def main() -> None:
         rows = [row for one in problems for row in quality(one, folder, METHODS)]
         rows += [row for one in rare for row in quality(one, folder, [])]
         measure.print_table(header, rows)
+        measure.print_table(["less Vowpal Wabbit's", "log loss", "AUC"], over_draws(a9a, folder))
         from_text, from_memory = zip(*(speeds(one, folder) for one in problems), strict=True)
     header = ["from text", "Vowpal Wabbit", "LIBSVM, shuffled", "LIBSVM, in order", "VW, shuffled"]
     measure.print_table(header, from_text)

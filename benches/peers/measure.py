@@ -31,7 +31,7 @@ def data_folder(description: str | None) -> Path:
     return Path(parser.parse_args().data)
 
 
-def run(*command: object) -> Run:
+def run(*command: object, mute: bool = False) -> Run:
     """Runs a command to its end, and takes the user and system time of all its threads."""
 
     def children_seconds() -> float:
@@ -39,12 +39,12 @@ def run(*command: object) -> Run:
         return usage.ru_utime + usage.ru_stime
 
     start = children_seconds()
-    done = subprocess.run(
-        [str(part) for part in command], capture_output=True, text=True, check=False
-    )
+    output = subprocess.DEVNULL if mute else subprocess.PIPE
+    parts = [str(part) for part in command]
+    done = subprocess.run(parts, stdout=output, stderr=subprocess.PIPE, text=True, check=False)
     if done.returncode != 0:
         raise SystemExit(f"{command[0]} failed:\n{done.stderr}")
-    return Run(children_seconds() - start, done.stdout)
+    return Run(children_seconds() - start, done.stdout or "")
 
 
 def cpu_seconds(job: Callable[[], object], repeats: int = 1) -> float:

@@ -1,10 +1,8 @@
 """Times the Python package beside the Rust crates, scikit-learn, and a Dask cluster."""
 
-import gzip
-import os
 import pickle
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -13,96 +11,47 @@ import measure
 
 # isort: split
 import dask.array
+import generated
 import numpy as np
-import scipy.sparse
+from calls import every_kind, side_by_side
+from corpora import read_counts
 from distributed import Client
-from exchange import duration, folder_of, seconds_per_call
+from exchange import duration, seconds_per_call
 from sklearn.decomposition import LatentDirichletAllocation
 from sklearn.linear_model import SGDClassifier, SGDRegressor
 
 import parsimon
 from parsimon import metrics
 
-os.environ["RAYON_NUM_THREADS"] = "1"
 RANDOM = np.random.default_rng(0)
 Row = list[object]
 
 
-def read_pairs(path: Path) -> list[list[tuple[int, int]]]:
-    """The documents of a gzipped LDA-C file."""
-    with gzip.open(path, "rt") as lines:
-        rows = ([entry.split(":") for entry in line.split()[1:]] for line in lines)
-        return [[(int(term), int(count)) for term, count in row] for row in rows]
-
-
-def read_counts(folder: Path, part: str) -> Any:
-    """A part of a corpus, with the types that `CountVectorizer` gives."""
-    rows = read_pairs(folder / f"{part}.ldac.gz")
-    terms, counts = np.array([pair for row in rows for pair in row]).T
-    shape = len(rows), len((folder / "vocab.txt").read_bytes().splitlines())
-    return scipy.sparse.csr_matrix((counts.copy(), terms, np.cumsum([0, *map(len, rows)])), shape)
-
-
-def rust_seconds(call: str, arrays: dict[str, Any]) -> float:
-    """The time of the same call without Python."""
-    with folder_of(arrays) as folder:
-        return float(measure.run(measure.BINARIES / "python", call, folder).output)
-
-
-def side_by_side(
-    call: str, arrays: dict[str, Any], job: Callable[[], object]
-) -> tuple[float, float]:
-    """Rust's time and Python's, each the best of three turns."""
-    turns = [(rust_seconds(call, arrays), seconds_per_call(job)) for _ in range(3)]
-    return min(rust for rust, _ in turns), min(python for _, python in turns)
-
-
-def audio(seconds: int) -> dict[str, Any]:
-    """Noise at 16 kHz, and its echo."""
-    far = RANDOM.normal(0, 0.1, 16_000 * seconds).astype(np.float32)
-    return {"far": far, "microphone": 0.5 * np.roll(far, 400)}
-
-
 def whole_array_rows(counts: Any) -> Iterator[Row]:
     """Each kind of call on a large array."""
-    x, sound, lasso = RANDOM.normal(size=1_000_000), audio(10), parsimon.prox.L1(0.5)
-    classes = (counts @ RANDOM.normal(size=counts.shape[1]) > 0).astype(int)
-    rows = {"starts": counts.indptr, "columns": counts.indices, "values": counts.data}
-    rows["classes"] = classes
-    classifier = parsimon.OnlineClassifier(max_iter=1).fit(counts, classes)
-    lda = parsimon.LDA().fit(counts)
-    calls: list[tuple[str, str, dict[str, Any], Callable[[], object]]] = [
-        ("`L1.prox`", "prox", {"x": x}, lambda: lasso.prox(x)),
-        (
-            "`NLMS.process`",
-            "filter",
-            sound,
-            lambda: parsimon.filters.NLMS(1024).process(*sound.values()),
-        ),
-        (
-            "`EchoCanceller.process`",
-            "cancel",
-            sound,
-            lambda: parsimon.EchoCanceller(16_000).process(*sound.values()),
-        ),
-        ("`OnlineClassifier.fit`", "linear-fit", rows, lambda: classifier.fit(counts, classes)),
-        (
-            "`OnlineClassifier.decision_function`",
-            "linear-predict",
-            rows,
-            lambda: classifier.decision_function(counts),
-        ),
-        ("`LDA.fit`", "lda-fit", rows, lambda: lda.fit(counts)),
-        ("`LDA.transform`", "lda-transform", rows, lambda: lda.transform(counts)),
-    ]
-    for name, call, arrays, job in calls:
-        rust, python = side_by_side(call, arrays, job)
+    for name, (rust, python) in every_kind(counts, scale=1, turns=3):
         yield [name, duration(rust), duration(python), f"{python / rust - 1:+.0%}"]
+
+
+def batch_rows() -> Iterator[Row]:
+    """scikit-learn's time over ours, for whole matrices."""
+    for height in (100, 100_000):
+        dense, sparse = RANDOM.normal(size=(height, 100)), generated.counts(height, 30)
+        for form, rows in (("Dense", dense), ("CSR", sparse.astype(float))):
+            for count in (2, 10):
+                labels = generated.classes(rows, count)
+                theirs = SGDClassifier("log_loss", max_iter=1, tol=None)
+                models = theirs, parsimon.OnlineClassifier(max_iter=1)
+                jobs = [[partial(model.fit, rows, labels) for model in models]]
+                for method in ("predict", "predict_proba"):
+                    jobs.append([partial(getattr(model, method), rows) for model in models])
+                ratios = (seconds_per_call(peer) / seconds_per_call(own) for peer, own in jobs)
+                yield [form, f"{height:,}", count, *(f"{ratio:.1f}" for ratio in ratios)]
 
 
 def block_row() -> Row:
     """Ten seconds in blocks of 10 ms, and a call that has no samples to work on."""
-    sound = audio(10)
+    sound = generated.call(10)
     blocks = list(zip(*(signal.reshape(-1, 160) for signal in sound.values()), strict=True))
 
     def stream() -> None:
@@ -111,7 +60,7 @@ def block_row() -> Row:
             canceller.process(far, microphone)
 
     rust, python = (
-        seconds / len(blocks) for seconds in side_by_side("cancel-blocks", sound, stream)
+        seconds / len(blocks) for seconds in side_by_side("cancel-blocks", sound, stream, 3)
     )
     idle = partial(parsimon.EchoCanceller(16_000).process, sound["far"][:0], sound["far"][:0])
     return [duration(seconds) for seconds in (rust, python, python - rust, seconds_per_call(idle))]
@@ -186,6 +135,8 @@ def main() -> None:
     measure.print_table(["Call", "Rust", "Python", "Extra"], whole_array_rows(news))
     measure.print_table(["Rust", "Python", "Difference", "An empty block"], [block_row()])
     measure.print_table(["Model", "Row", "scikit-learn", "Parsimon", "Ratio"], one_row_rows(news))
+    methods = ["`fit`, one pass", "`predict`", "`predict_proba`"]
+    measure.print_table(["Matrix", "Rows", "Classes", *methods], batch_rows())
     measure.print_table(["Corpus", "Tool", "`fit`", "LPP", "NPMI"], lda_rows(folder, news))
     print_cluster_table(news)
 

@@ -2,13 +2,12 @@
 
 import measure  # isort: skip
 
-import gzip
 from collections.abc import Callable
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 import tomotopy
+from corpora import token_lists
 from gensim.matutils import Sparse2Corpus
 from gensim.models import LdaModel
 from numpy.typing import NDArray
@@ -30,18 +29,10 @@ class Peer:
     """Topics by terms."""
 
 
-def read_counts(corpus: Path) -> csr_matrix:
-    with gzip.open(corpus / "train.ldac.gz", "rt") as lines:
-        rows = [np.array(line.replace(":", " ").split()[1:], int).reshape(-1, 2) for line in lines]
-    terms, counts = np.concatenate(rows).T
-    shape = len(rows), (corpus / "vocab.txt").read_bytes().count(b"\n")
-    return csr_matrix((counts, terms, np.cumsum([0, *map(len, rows)])), shape)
-
-
 def with_tomotopy(counts: csr_matrix, topics: int) -> Peer:
     model = tomotopy.LDAModel(k=topics, seed=1)
-    for row in counts:
-        model.add_doc(list(map(str, row.indices.repeat(row.data))))
+    for tokens in token_lists(counts):
+        model.add_doc(tokens)
 
     def weights() -> NDArray[np.float32]:
         matrix = np.zeros((topics, counts.shape[1]), np.float32)

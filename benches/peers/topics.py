@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Any
 
 import tomotopy
+from corpora import read_counts, token_lists
 from gensim.corpora import Dictionary
 from gensim.models import CoherenceModel
 from sklearn.decomposition import LatentDirichletAllocation
@@ -23,13 +24,6 @@ TOPICS = 100
 PARSIMON = measure.BINARIES / "parsimon"
 BENCH = measure.BINARIES / "topics"
 Row = tuple[str, str, float, float]
-
-
-def token_lists(path: Path) -> list[list[str]]:
-    """The documents of an LDA-C file, with each term's number for its name."""
-    with gzip.open(path, "rt") as lines:
-        entries = [[entry.split(":") for entry in line.split()[1:]] for line in lines]
-    return [[term for term, count in row for _ in range(int(count))] for row in entries]
 
 
 def ours(*arguments: object) -> Any:
@@ -48,8 +42,9 @@ def counting(raw: Path) -> Iterator[Row]:
         yield job, "scikit-learn `CountVectorizer`", theirs, seconds
 
 
-def inference(model: Path, train: list[list[str]], test: Path) -> Iterator[Row]:
-    seconds, documents = ours("infer", model, test)["seconds"], token_lists(test)
+def inference(model: Path, train: list[list[str]], corpus: Path) -> Iterator[Row]:
+    seconds = ours("infer", model, corpus / "observed.ldac.gz")["seconds"]
+    documents = token_lists(read_counts(corpus, "observed"))
 
     sampler = tomotopy.LDAModel(k=TOPICS, seed=1)
     for tokens in train:
@@ -83,36 +78,13 @@ def comparisons(data: Path, model: Path) -> Iterator[tuple[str, ...]]:
     for name in ("20ng", "ohsumed"):
         path = data / name / "train.ldac.gz"
         measure.run(PARSIMON, "topics", "train", path, "-k", TOPICS, "-o", model)
-        train = token_lists(path)
+        train = token_lists(read_counts(data / name))
         for job, peer, theirs, seconds in (
             *counting(data / name / "raw.jsonl.gz"),
-            *inference(model, train, data / name / "observed.ldac.gz"),
+            *inference(model, train, data / name),
             *coherence(model, train, path),
         ):
             yield name, job, peer, f"{theirs:.2f}", f"{seconds:.3g}", f"{theirs / seconds:.1f}"
-
-
-def sizes(raw: Path, scratch: Path) -> Iterator[tuple[str, ...]]:
-    """Whole commands, on a few documents, on the corpus, and on many copies of it."""
-    lines = gzip.decompress(raw.read_bytes()).splitlines(keepends=True)
-    corpus, model, peak = scratch / "corpus.jsonl", scratch / "model", scratch / "peak"
-
-    def cost(*arguments: object) -> str:
-        command = (PARSIMON, "topics", *arguments, "--threads", 1)
-        seconds = measure.run("time", "-f", "%M", "-o", peak, *command).cpu_seconds
-        return f"{seconds:.2f} s, {int(peak.read_text()) / 1000:.0f} MB"
-
-    for documents in (lines[:100], lines, lines * 10, lines * 20):
-        corpus.write_bytes(b"".join(documents))
-        # Copies would lift every rare word into the vocabulary, and so enlarge the model.
-        least = ("--min-documents", max(2, 5 * len(documents) // len(lines)))
-        yield (
-            f"{len(documents):,}",
-            cost("train", corpus, "-k", TOPICS, "-o", model, *least),
-            cost("infer", model, corpus, "-o", "/dev/null"),
-            cost("infer", model, corpus, "--by", "labels", "--report", scratch / "page"),
-            cost("eval", model, corpus),
-        )
 
 
 def main() -> None:
@@ -120,8 +92,6 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         header = ("Corpus", "Job", "Peer", "Peer, s", "Parsimon, s", "Ratio")
         measure.print_table(header, comparisons(data, Path(folder) / "model"))
-        commands = ("Documents", "`train`", "`infer`", "`infer --by --report`", "`eval`")
-        measure.print_table(commands, sizes(data / "ohsumed/raw.jsonl.gz", Path(folder)))
 
 
 if __name__ == "__main__":

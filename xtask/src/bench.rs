@@ -5,9 +5,10 @@ use std::process::Command;
 
 use crate::{wheel, workspace};
 
-const AREAS: [&str; 7] = ["gsopt", "learners", "topics", "linear", "echo", "optimisation", PYTHON];
-/// The one area with no criterion benchmarks, and whose peer script needs the wheel.
-const PYTHON: &str = "python";
+const AREAS: [&str; 8] =
+    ["gsopt", "learners", "topics", "linear", "echo", "optimisation", "python", "sizes"];
+/// The areas with no criterion benchmarks, whose scripts need the wheel.
+const IN_PYTHON: [&str; 2] = ["python", "sizes"];
 
 /// What to measure.
 #[derive(Debug, clap::Args)]
@@ -32,7 +33,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
         |area: &&str| arguments.areas.is_empty() || arguments.areas.iter().any(|a| a == area);
     let peers = workspace::root().join("benches/peers");
     for area in AREAS.into_iter().filter(is_wanted) {
-        if !arguments.peers_only && area != PYTHON {
+        if !arguments.peers_only && !IN_PYTHON.contains(&area) {
             workspace::run(workspace::cargo().args([
                 "bench",
                 "--package",
@@ -45,7 +46,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
             let packages = ["--package", "parsimon-benches", "--package", "parsimon-cli"];
             workspace::run(workspace::cargo().args(["build", "--release"]).args(packages))?;
             let python = workspace::python_with("peers-venv", &peers.join(format!("{area}.txt")))?;
-            if area == PYTHON {
+            if IN_PYTHON.contains(&area) {
                 wheel::install(&python)?;
             }
             let script = peers.join(format!("{area}.py"));

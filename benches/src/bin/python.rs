@@ -1,4 +1,4 @@
-//! The Rust times that `peers/python.py` sets beside the same calls from Python.
+//! The Rust times that `peers/calls.py` sets beside the same calls from Python.
 
 use std::hint::black_box;
 use std::num::NonZeroU32;
@@ -9,9 +9,12 @@ use adaptive_filters::{Algorithm, Canceller, Filter, FilterSettings, Settings};
 use anyhow::Result;
 use clap::{Parser, ValueEnum};
 use numerics::sparse::SparseRows;
+use opt_core::sets::Ball;
+use opt_core::{FrankWolfe, LeastSquares, Method, Stop};
 use parsimon::linear::{self, Options, Schedule, Target, Task, TrainingSet};
 use parsimon::topics::{self, Corpus, Detail, Source, unobserved};
 use parsimon_benches::exchange::{read, seconds_per_call};
+use prox::online::{KernelSettings, Multikernel};
 use prox::{Metric, Operator};
 
 /// Prints the CPU seconds of one call on the arrays in a folder.
@@ -24,6 +27,8 @@ struct Arguments {
 #[derive(Clone, Copy, ValueEnum)]
 enum Call {
     Prox,
+    FrankWolfe,
+    KernelFit,
     Filter,
     Cancel,
     CancelBlocks,
@@ -118,6 +123,25 @@ fn main() -> Result<()> {
         Call::Prox => {
             let (x, mut lasso) = (read(&folder, "x")?, prox::L1::new(0.5)?);
             seconds_per_call(|| lasso.prox(black_box(&mut x.clone()), Metric::EUCLIDEAN))
+        }
+        Call::FrankWolfe => {
+            let (matrix, targets) = (read(&folder, "matrix")?, read(&folder, "targets")?);
+            time(|| {
+                let objective = LeastSquares::dense(&matrix, &targets)?;
+                let start = vec![0.0; matrix.len() / targets.len()];
+                let mut solver =
+                    FrankWolfe::new(objective, Ball::l1(1.0)?, &start, Method::default())?;
+                black_box(solver.run(Stop::new(1e-8, 20)?));
+                Ok(())
+            })?
+        }
+        Call::KernelFit => {
+            let (inputs, targets) = (read(&folder, "inputs")?, read(&folder, "targets")?);
+            time(|| {
+                let mut model = Multikernel::new(KernelSettings::new(2), 2)?;
+                inputs.chunks(2).zip(&targets).for_each(|(x, &y)| _ = black_box(model.learn(x, y)));
+                Ok(())
+            })?
         }
         Call::Filter | Call::Cancel | Call::CancelBlocks => time_audio(call, &folder)?,
         Call::LinearFit | Call::LinearPredict => time_linear(call, &folder)?,
