@@ -70,7 +70,7 @@ impl Engine {
         let (mut before, mut after) = (0.0, 0.0);
         for microphone in &mut *microphones {
             finder.add_heard(since_look, &microphone.input[layout.block..]);
-            microphone.step(simd, transforms, reference, phase);
+            microphone.step(simd, transforms, reference, phase, alignment.lead.is_some());
             before += energy(simd, microphone.source());
             after += energy(simd, &microphone.output);
             microphone.finish_block();
@@ -88,8 +88,10 @@ impl Engine {
     fn learn<S: Simd>(&mut self, simd: S, is_time_to_look: bool) {
         let Self { transforms, reference, microphones, alignment, layout, .. } = self;
         let (mut timing, mut curve) = (Timing::default(), Evidence::default());
-        let is_audible = microphones[0].path.is_audible();
-        for Microphone { path, .. } in &mut *microphones {
+        let is_found = alignment.lead.is_some();
+        let is_live = |microphone: &Microphone| !(is_found && microphone.was_muted());
+        let is_audible = microphones[0].path.is_audible() && microphones.iter().any(is_live);
+        for Microphone { path, .. } in microphones.iter_mut().filter(|one| is_live(one)) {
             path.observe(simd, transforms, reference);
             if is_audible {
                 path.precise.testify(simd, reference, &mut timing, &mut curve);
@@ -104,7 +106,7 @@ impl Engine {
             alignment.delay += alignment.clock.correct(timing, layout.rate, layout.long_block());
         }
         let mut parts = Parts { transforms, reference, microphones };
-        if is_time_to_look && let Some(lag) = self.finder.look(simd) {
+        if is_time_to_look && let Some(lag) = self.finder.look(simd, is_found) {
             parts.microphones.iter_mut().for_each(|microphone| microphone.path.confirm());
             alignment.follow(simd, &mut parts, (lag * (layout.block / GRAIN) as isize) as f64);
         }

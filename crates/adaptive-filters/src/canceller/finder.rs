@@ -5,7 +5,7 @@ use fearless_simd_macros::simd;
 use serde::{Deserialize, Serialize};
 
 use super::settings::GRAIN;
-use super::signal::{TINY, energy, peak, slide};
+use super::signal::{TINY, energy, is_blank, peak, slide};
 use crate::spectrum::{Bins, width_for};
 use crate::transform::Transform;
 
@@ -108,10 +108,12 @@ impl Finder {
 
     /// The lag of the echo in 32nds of a short block, once it has been seen often enough.
     #[simd]
-    pub fn look<S: Simd>(&mut self, simd: S) -> Option<isize> {
+    pub fn look<S: Simd>(&mut self, simd: S, is_found: bool) -> Option<isize> {
         self.played.settle();
         self.heard.settle();
-        if energy(simd, &self.played.samples[HEARD..]) < SILENCE {
+        // The edge at which a microphone is muted would correlate with any edge in the reference.
+        let was_muted = is_found && self.heard.samples.chunks(GRAIN).any(is_blank);
+        if was_muted || energy(simd, &self.played.samples[HEARD..]) < SILENCE {
             return None;
         }
         self.correlate(simd);

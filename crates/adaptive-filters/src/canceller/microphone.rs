@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::path::Path;
 use super::reference::{Reference, Transforms};
 use super::settings::{LOOKAHEAD, Layout, Mode};
-use super::signal::{Emphasis, peak, slide};
+use super::signal::{Emphasis, is_blank, peak, slide};
 use super::suppressor::Suppressor;
 
 /// A sample from here to full scale may have been cut off by the converter.
@@ -65,7 +65,14 @@ impl Microphone {
         slide(&mut self.input, self.layout.block);
     }
 
+    /// Whether the microphone was off for any of the long block that just ended.
+    pub fn was_muted(&self) -> bool {
+        self.emphasised.chunks(self.layout.block).any(is_blank)
+    }
+
     /// Turns the latest input into output. It is short block number `phase` of its long block.
+    ///
+    /// Once an echo `is_found`, a blank input is a muted microphone, which says nothing of the room.
     #[simd]
     pub fn step<S: Simd>(
         &mut self,
@@ -73,12 +80,18 @@ impl Microphone {
         transforms: &mut Transforms,
         reference: &Reference,
         phase: usize,
+        is_found: bool,
     ) {
         let block = self.layout.block;
         self.path.precise.predict(simd, transforms, &reference.short, phase);
         let is_clipped = self.restore_peaks(simd, phase);
         let heard = &mut self.emphasised[phase * block..][..block];
         self.emphasis.apply(&self.input[block - LOOKAHEAD - 1..], heard);
+        if is_found && is_blank(&self.input) {
+            self.suppressor.iter_mut().for_each(Suppressor::flush);
+            self.last_removed = 0.0;
+            return self.output.fill(0.0);
+        }
         self.path.step(simd, transforms, reference, heard, phase);
 
         match &mut self.suppressor {

@@ -80,3 +80,9 @@ impl Emphasis {
         if last.abs() > TINY { last } else { 0.0 }
     }
 }
+
+/// Whether `samples` are all exactly zero, as no live microphone's are.
+#[inline]
+pub(super) fn is_blank(samples: &[f32]) -> bool {
+    samples.iter().all(|&sample| sample == 0.0)
+}

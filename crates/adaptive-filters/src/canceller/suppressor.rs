@@ -98,6 +98,13 @@ impl Suppressor {
         }
     }
 
+    /// Drops the audio in hand, and keeps what has been learnt.
+    pub fn flush(&mut self) {
+        for samples in [&mut self.errors, &mut self.estimates, &mut self.overlap] {
+            samples.fill(0.0);
+        }
+    }
+
     /// Overwrites `removed` with all that is to be taken from the microphone, predicted echo
     /// included. It lags `heard` by a block less [`LOOKAHEAD`].
     #[simd]

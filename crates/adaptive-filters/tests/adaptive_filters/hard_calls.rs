@@ -55,6 +55,22 @@ fn a_jump_in_the_delay_keeps_the_filter() {
 }
 
 #[test]
+fn a_muted_microphone_stays_silent_and_keeps_the_filter() {
+    let mut call = Call::new(16_000, 22.0);
+    call.delay(0.0, 80.0);
+    let mut microphone = call.microphone();
+    microphone[call.at(6.01)..call.at(20.01)].fill(0.0);
+    for mode in [Mode::Linear, Mode::default()] {
+        let mut canceller = Canceller::new(&Settings { mode, ..Settings::new(16_000) }).unwrap();
+        let mut output = vec![0.0; microphone.len()];
+        canceller.process(&call.far, &microphone, &mut output);
+        let outcome = call.outcome(&canceller, output);
+        assert!(outcome.output[outcome.span(6.05..19.98)].iter().all(|&sample| sample == 0.0));
+        outcome.assert_erle(20.05..21.0, 28.0);
+    }
+}
+
+#[test]
 fn an_echo_ahead_of_its_reference_is_reported() {
     let mut call = Call::new(16_000, 5.0);
     call.echo.rotate_left(800);
