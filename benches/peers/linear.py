@@ -25,8 +25,10 @@ DRAWS = 12
 METHODS = ["pda", "averaged-pda", "adagrad-rda"]
 
 # Prints the seconds that Vowpal Wabbit took, which leaves out starting Python and loading it.
+# On one core its two threads take up to three times less CPU time than on two.
 VW = """
-import sys, time, vowpalwabbit
+import os, sys, time, vowpalwabbit
+os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])
 start = time.process_time()
 vowpalwabbit.Workspace(arg_list=sys.argv[1:]).finish()
 print(time.process_time() - start)
