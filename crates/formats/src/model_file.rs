@@ -110,8 +110,8 @@ impl Kind {
         // Memory follows what the file holds, not what its header says.
         let on_disk = path.as_ref().metadata().map_or(0, |found| found.len());
         let length = on_disk.min(claimed);
-        // The bytes, and the model that is made of them as it grows.
-        if !can_have(length.saturating_mul(3)) {
+        // The bytes, and the model that is made of them.
+        if !can_have(length.saturating_mul(2)) {
             return Err(input.error("the model is too large for this machine's memory"));
         }
         let mut bytes = Vec::with_capacity(length as usize + 1);
