@@ -1,5 +1,7 @@
 //! The commonest objective, in a form that profits from sparse iterates.
 
+use std::sync::Arc;
+
 use numerics::check::Check;
 use numerics::dense;
 
@@ -8,6 +10,7 @@ use crate::{Error, Objective};
 /// The objective `½‖Ax − b‖²`, for a dense or sparse `A`.
 ///
 /// It keeps `A` by columns, so the work of a step within a few vertices follows their number.
+/// Clones share it.
 ///
 /// ```
 /// use opt_core::{LeastSquares, Objective};
@@ -20,11 +23,11 @@ use crate::{Error, Objective};
 #[derive(Clone, Debug)]
 pub struct LeastSquares {
     /// Column after column.
-    values: Vec<f64>,
+    values: Arc<Vec<f64>>,
     /// Where each column starts in `values`, and the last one ends.
-    starts: Vec<usize>,
+    starts: Arc<Vec<usize>>,
     /// The row of each value, unless the columns are full.
-    rows: Option<Vec<u32>>,
+    rows: Option<Arc<Vec<u32>>>,
     targets: Vec<f64>,
     residual: Vec<f64>,
 }
@@ -76,6 +79,7 @@ impl LeastSquares {
         targets: &[f64],
     ) -> Result<Self, Error> {
         Error::check_all_finite("the targets", targets)?;
+        let (values, starts, rows) = (values.into(), starts.into(), rows.map(Arc::new));
         Ok(Self { values, starts, rows, targets: targets.to_vec(), residual: targets.to_vec() })
     }
 
@@ -86,6 +90,7 @@ impl LeastSquares {
         gradient: &mut [f64],
     ) -> f64 {
         let Self { values, starts, rows, targets, residual } = self;
+        let (values, starts, rows) = (&values[..], &starts[..], rows.as_deref().map(Vec::as_slice));
         assert!(x.len() + 1 == starts.len() && x.len() == gradient.len(), "one number a column");
         let span = |column: usize| starts[column]..starts[column + 1];
         dense::update(residual, targets.as_slice(), |_, target| -target);
