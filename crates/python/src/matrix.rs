@@ -139,6 +139,20 @@ impl<I: Index, T> Csr<&[I], &[T]> {
     }
 }
 
+#[inline]
+fn ascend_within<I: Index>(columns: &[I], width: usize) -> bool {
+    // A fold without an early exit uses vectors.
+    let pairs = columns.iter().zip(columns.get(1..).unwrap_or_default());
+    pairs.fold(true, |all, (first, second)| all & (first < second))
+        && columns.first().into_iter().chain(columns.last()).all(|end| end.as_() < width)
+}
+
+#[inline]
+fn extend_row<I: Index, T: Value>(into: &mut SparseRows, columns: &[I], values: &[T]) {
+    let values = values.iter().map(|value| value.as_());
+    into.extend_row(columns.iter().map(|column| column.as_() as u32), values);
+}
+
 impl<I: Index, T: Value> Entries for Csr<&[I], &[T]> {
     fn score(
         &self,
@@ -152,12 +166,7 @@ impl<I: Index, T: Value> Entries for Csr<&[I], &[T]> {
             let (columns, values) = self.row(row)?;
             let entries = columns.iter().zip(values);
             by.scores(entries.map(|(column, value)| (column.as_() as u32, value.as_())), scores);
-            // Folds without an early exit use vectors.
-            let pairs = columns.iter().zip(columns.get(1..).unwrap_or_default());
-            let ends = columns.first().into_iter().chain(columns.last());
-            (pairs.fold(true, |all, (first, second)| all & (first < second))
-                && ends.into_iter().all(|end| end.as_() < width))
-            .then_some(())
+            ascend_within(columns, width).then_some(())
         };
         rows.zip(scores).map_while(stands).count()
     }
@@ -170,10 +179,19 @@ impl<I: Index, T: Value> Entries for Csr<&[I], &[T]> {
         let (columns, values) = self.row(row)?;
         let is_inside = columns.iter().fold(true, |all, column| all & (column.as_() < width));
         is_inside.then(|| {
-            let values = values.iter().map(|value| value.as_());
-            into.extend_row(columns.iter().map(|column| column.as_() as u32), values);
+            extend_row(into, columns, values);
             into.end_row_sorted();
         })
+    }
+
+    fn push_with_zeros(&self, row: usize, width: usize, into: &mut SparseRows) -> Option<()> {
+        let (columns, values) = self.row(row)?;
+        if !ascend_within(columns, width) {
+            return self.push(row, width, into);
+        }
+        extend_row(into, columns, values);
+        into.end_row();
+        Some(())
     }
 }
 
