@@ -43,24 +43,6 @@ fn time_operator(folder: &Path, name: &str) -> Result<[f64; 3]> {
     Ok([even, uneven, seconds_per_call(|| black_box(&mut result).copy_from_slice(&x))])
 }
 
-/// Lends an objective to a solver, so that no copy of its matrix is timed.
-struct Lent<'a>(&'a mut LeastSquares);
-
-impl Objective for Lent<'_> {
-    fn evaluate(&mut self, x: &[f64], gradient: &mut [f64]) -> f64 {
-        self.0.evaluate(x, gradient)
-    }
-
-    fn evaluate_within(
-        &mut self,
-        x: &[f64],
-        support: &[usize],
-        gradient: &mut [f64],
-    ) -> Option<f64> {
-        self.0.evaluate_within(x, support, gradient)
-    }
-}
-
 fn time_solvers(
     folder: &Path,
     mut set: impl FeasibleSet + Copy,
@@ -83,7 +65,7 @@ fn time_solvers(
         by_closure = Some(solver.map(|mut solver| solver.run(stop)));
     });
     let direct_seconds = seconds_per_call(|| {
-        let solver = FrankWolfe::new(Lent(&mut objective), set, &start, Method::default());
+        let solver = FrankWolfe::new(objective.clone(), set, &start, Method::default());
         direct = Some(solver.map(|mut solver| solver.run(stop)));
     });
     for outcome in by_closure.into_iter().chain(direct) {
