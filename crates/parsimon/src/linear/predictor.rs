@@ -43,8 +43,9 @@ impl<'a> Predictor<'a> {
             13..=24 => 24,
             _ => outputs.next_multiple_of(GROUP),
         };
-        let by_index = features.width() <= DENSITY * features.len();
-        let unseen = if by_index { features.width() } else { features.len() };
+        let width = features.width();
+        let by_index = width <= DENSITY * features.len();
+        let unseen = if by_index { width } else { features.len() };
         let mut weights = vec![0.0; (unseen + 1) * stride];
         for number in 0..model.estimator.columns() {
             let row = if by_index { features.index(number) } else { number };
