@@ -142,6 +142,11 @@ impl Blocks {
         self.input.name()
     }
 
+    /// An error at the first line that has not been handed out.
+    fn refusal(&self, message: String) -> Error {
+        self.input.error(message).at_line(self.next_line)
+    }
+
     /// Appends to `bytes`, and returns how many came.
     fn read_more(&mut self, bytes: &mut Vec<u8>) -> io::Result<usize> {
         let start = bytes.len();
@@ -181,7 +186,7 @@ impl Blocks {
             }
             if bytes.len() > MAX_LINE_BYTES {
                 let message = format!("a line may be at most {} MiB long", MAX_LINE_BYTES >> 20);
-                return Err(self.input.error(message).at_line(self.next_line));
+                return Err(self.refusal(message));
             }
         }
     }
@@ -194,11 +199,11 @@ impl Iterator for Blocks {
         if self.finished {
             return None;
         }
-        let with_room = |bytes: Vec<u8>, blocks: &Self| match check_room(bytes.len()) {
-            Ok(()) => Ok(bytes),
-            Err(message) => Err(blocks.input.error(message).at_line(blocks.next_line)),
-        };
-        match self.read_lines().and_then(|bytes| with_room(bytes, self)) {
+        let read = self.read_lines().and_then(|bytes| {
+            check_room(bytes.len()).map_err(|message| self.refusal(message))?;
+            Ok(bytes)
+        });
+        match read {
             Ok(bytes) if bytes.is_empty() => None,
             Ok(bytes) => {
                 let first_line = self.next_line;
